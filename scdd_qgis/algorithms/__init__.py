@@ -1,0 +1,1 @@
+"""The Processing algorithms: they turn parameters into plain values and call the jobs."""

@@ -1,0 +1,99 @@
+"""What our algorithms share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from qgis.core import (
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingOutputDefinition,
+    QgsProcessingParameterDefinition,
+)
+from qgis.PyQt.QtGui import QIcon
+
+from ..errors import ScddError
+from ..shipped import icon_path
+from ..text import tr
+from .call import Call
+
+
+class Group(NamedTuple):
+    id: str
+    title: str
+
+
+TRAINING = Group("train", tr("Train"))
+MAPPING = Group("map", tr("Map"))
+ASSESSMENT = Group("assess", tr("Assess"))
+
+
+class Algorithm(QgsProcessingAlgorithm):
+    """A subclass describes itself in these attributes, and implements ``declare`` and ``execute``.
+
+    ``execute`` imports its job, so that loading the plugin loads no numerical library.
+    """
+
+    NAME: str
+    TITLE: str
+    HELP: str
+    GROUP: Group
+
+    def declare(self) -> Iterable[QgsProcessingParameterDefinition | QgsProcessingOutputDefinition]:
+        raise NotImplementedError
+
+    def execute(self, call: Call) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def createInstance(self) -> Algorithm:
+        return type(self)()
+
+    def name(self) -> str:
+        return self.NAME
+
+    def displayName(self) -> str:
+        return self.TITLE
+
+    def shortHelpString(self) -> str:
+        return self.HELP
+
+    def shortDescription(self) -> str:
+        return self.HELP.partition("\n")[0]
+
+    def groupId(self) -> str:
+        return self.GROUP.id
+
+    def group(self) -> str:
+        return self.GROUP.title
+
+    def tags(self) -> list[str]:
+        return tr("one-class,single-class,classification,land cover,crop,remote sensing").split(",")
+
+    def icon(self) -> QIcon:
+        return QIcon(self.svgIconPath())
+
+    def svgIconPath(self) -> str:
+        return icon_path(self.GROUP.id)
+
+    def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
+        for item in self.declare():
+            if isinstance(item, QgsProcessingParameterDefinition):
+                self.addParameter(item)
+            else:
+                self.addOutput(item)
+
+    def processAlgorithm(
+        self,
+        parameters: dict[str, Any],
+        context: QgsProcessingContext,
+        feedback: QgsProcessingFeedback | None,
+    ) -> dict[str, Any]:
+        try:
+            return self.execute(Call(self, parameters, context, feedback or QgsProcessingFeedback()))
+        except ScddError as error:
+            message = str(error)
+        # Raised out here, so that QGIS shows the message without a chain of tracebacks.
+        raise QgsProcessingException(message)

@@ -1,0 +1,120 @@
+"""One run of an algorithm: its parameters as the plain values that jobs take."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingFeedback,
+    QgsRasterLayer,
+)
+
+from ..errors import InputError
+from ..feedback import Feedback
+from ..text import tr
+from . import layers
+
+if TYPE_CHECKING:
+    from ..raster.grid import Bounds
+    from ..raster.image import Source
+    from ..raster.masks import Masks
+    from ..raster.shapes import Shapes
+
+
+class Call:
+    def __init__(
+        self,
+        algorithm: QgsProcessingAlgorithm,
+        parameters: dict[str, Any],
+        context: QgsProcessingContext,
+        feedback: QgsProcessingFeedback,
+    ) -> None:
+        self._algorithm, self._parameters, self.context = algorithm, parameters, context
+        self.feedback = Feedback(
+            feedback.pushInfo,
+            feedback.pushWarning,
+            lambda share: feedback.setProgress(100 * share),
+            feedback.isCanceled,
+        )
+
+    def get(self, kind: str, name: str, *more: Any) -> Any:
+        """Return what ``parameterAs<kind>`` gives."""
+        return getattr(self._algorithm, f"parameterAs{kind}")(self._parameters, name, self.context, *more)
+
+    def given(self, name: str) -> bool:
+        return not layers.is_null(self._parameters.get(name)) and self._parameters[name] != ""
+
+    def text(self, name: str) -> str:
+        return self.get("String", name) or ""
+
+    def number(self, name: str) -> float | None:
+        """Return None for an optional number that was left empty."""
+        if not self.given(name) and self._algorithm.parameterDefinition(name).defaultValue() is None:
+            return None
+        return self.get("Double", name)
+
+    def numbers(self, name: str) -> list[float]:
+        text = self.text(name)
+        try:
+            return [float(item) for item in re.split(r"[\s,;]+", text) if item]
+        except ValueError:
+            raise InputError(
+                tr("{title}: '{text}' is not a list of numbers.", title=self._title(name), text=text)
+            ) from None
+
+    def raster_layer(self, name: str) -> QgsRasterLayer:
+        layer = self.get("RasterLayer", name)
+        if layer is None:
+            raise self._not_loaded(name)
+        return layer
+
+    def raster(self, name: str) -> Source:
+        return layers.raster_source(self.raster_layer(name))
+
+    def crs(self, name: str) -> QgsCoordinateReferenceSystem:
+        return self.raster_layer(name).crs()
+
+    def fields(self, name: str) -> list[str]:
+        source = self.get("Source", name)
+        return source.fields().names() if source else []
+
+    def shapes(self, name: str, crs: QgsCoordinateReferenceSystem, class_field: str = "") -> Shapes:
+        source = self.get("Source", name)
+        if source is None:
+            raise self._not_loaded(name)
+        layer = self.get("VectorLayer", name)
+        path = layers.file_of(layer) if layer else ""
+        return layers.read_shapes(
+            source, path, class_field, crs, self.context.transformContext(), self.feedback
+        )
+
+    def masks(self, crs: QgsCoordinateReferenceSystem) -> Masks:
+        from ..raster.masks import Masks
+
+        return Masks(
+            self._mask("STUDY_AREA", crs), self._mask("EXCLUDE", crs), self.numbers("EXCLUDE_VALUES")
+        )
+
+    def _mask(self, name: str, crs: QgsCoordinateReferenceSystem) -> Source | Shapes | None:
+        if self._algorithm.parameterDefinition(name) is None or not self.given(name):
+            return None
+        layer = self.get("Layer", name)
+        return layers.raster_source(layer) if isinstance(layer, QgsRasterLayer) else self.shapes(name, crs)
+
+    def extent(self, name: str, crs: QgsCoordinateReferenceSystem) -> Bounds | None:
+        if not self.given(name):
+            return None
+        box = self.get("Extent", name, crs)
+        return box.xMinimum(), box.yMinimum(), box.xMaximum(), box.yMaximum()
+
+    def _title(self, name: str) -> str:
+        return self._algorithm.parameterDefinition(name).description()
+
+    def _not_loaded(self, name: str) -> InputError:
+        return InputError(
+            tr("{title}: could not load the layer '{value}'.", title=self._title(name), value=self.text(name))
+        )

@@ -1,0 +1,135 @@
+"""QGIS layers as the plain values that jobs take."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsCoordinateTransform,
+    QgsCoordinateTransformContext,
+    QgsCsException,
+    QgsFeatureRequest,
+    QgsFeatureSource,
+    QgsGeometry,
+    QgsMapLayer,
+    QgsProcessingFeatureSource,
+    QgsProviderRegistry,
+    QgsRasterLayer,
+    QgsWkbTypes,
+)
+
+from ..errors import InputError
+from ..feedback import Feedback
+from ..text import listing, tr
+
+if TYPE_CHECKING:
+    from ..raster.image import Source
+    from ..raster.shapes import Shapes
+
+MOST_FEATURES = 2_000_000
+GROUP_FIELD = "group"
+_NOWHERE = bytes(QgsGeometry.fromWkt("POINT (1e30 1e30)").asWkb())
+
+
+def is_null(value: Any) -> bool:
+    """Qt 5 gives NULL as a null QVariant, and Qt 6 as None."""
+    return value is None or (type(value).__name__ == "QVariant" and value.isNull())
+
+
+def file_of(layer: QgsMapLayer) -> str:
+    return QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path") or ""
+
+
+def raster_source(layer: QgsRasterLayer) -> Source:
+    from ..raster.image import Source
+
+    if layer.providerType() != "gdal":
+        raise InputError(
+            tr(
+                "{name} is a web or virtual layer, and its pixel values cannot be read. "
+                "SCDD needs a file, such as a GeoTIFF: download or export one.",
+                name=layer.name(),
+            )
+        )
+    registry, provider = QgsProviderRegistry.instance(), layer.dataProvider()
+    parts = registry.decodeUri("gdal", layer.source())
+    options = parts.pop("openOptions", ())
+    nodata = {
+        band: [
+            (_bound(r.min(), -math.inf), _bound(r.max(), math.inf)) for r in provider.userNoDataValues(band)
+        ]
+        for band in range(1, layer.bandCount() + 1)
+    }
+    assigned = layer.crs().isValid() and layer.crs() != provider.crs()
+    crs = layer.crs().toWkt(QgsCoordinateReferenceSystem.WktVariant.WKT_PREFERRED_GDAL) if assigned else ""
+    return Source(
+        registry.encodeUri("gdal", parts) if options else layer.source(), layer.name(), crs, nodata, options
+    )
+
+
+def _bound(value: float, open_end: float) -> float:
+    return open_end if math.isnan(value) else value
+
+
+def read_shapes(
+    source: QgsFeatureSource,
+    path: str,
+    class_field: str,
+    crs: QgsCoordinateReferenceSystem,
+    context: QgsCoordinateTransformContext,
+    feedback: Feedback,
+) -> Shapes:
+    """Read a source's features in ``crs``. With a CRS missing, coordinates stay as they are."""
+    from ..raster.shapes import Shapes
+
+    name, fields = source.sourceName(), source.fields()
+    class_index, group_index = fields.lookupField(class_field), fields.lookupField(GROUP_FIELD)
+    if class_field and class_index < 0:
+        raise InputError(
+            tr(
+                "{name} has no field '{field}'. Its fields are: {fields}.",
+                name=name,
+                field=class_field,
+                fields=listing(fields.names()),
+            )
+        )
+    if source.featureCount() > MOST_FEATURES:
+        raise InputError(
+            tr(
+                "{name} has more than {most:,} features. Filter it, or select some.",
+                name=name,
+                most=MOST_FEATURES,
+            )
+        )
+    columns: dict[int, list[object]] = {
+        i: [] for i in (class_index if class_field else -1, group_index) if i >= 0
+    }
+    request = QgsFeatureRequest().setSubsetOfAttributes(list(columns))
+    # A polygon that crosses itself still covers pixels, so Processing must not stop at it.
+    unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
+    flags = [unchecked] if isinstance(source, QgsProcessingFeatureSource) else []
+    transform = QgsCoordinateTransform(source.sourceCrs(), crs, context)
+    geometries = []
+    for feature in source.getFeatures(request, *flags):
+        feedback.check()
+        geometries.append(_plain_wkb(feature.geometry(), transform))
+        for index, column in columns.items():
+            column.append(None if is_null(value := feature[index]) else value)
+    classes = columns[class_index] if class_field else None
+    return Shapes(
+        name, geometries, classes, columns.get(group_index), class_field, source.sourceCrs().isValid(), path
+    )
+
+
+def _plain_wkb(geometry: QgsGeometry, transform: QgsCoordinateTransform) -> bytes:
+    if geometry.isNull():
+        return b""
+    if QgsWkbTypes.isCurvedType(geometry.wkbType()) or geometry.constGet().hasCurvedSegments():
+        geometry = QgsGeometry(geometry.constGet().segmentize())
+    try:
+        geometry.transform(transform)
+    except QgsCsException:  # It has no place in the image's CRS, so it is outside the image.
+        return _NOWHERE
+    return bytes(geometry.asWkb())

@@ -1,0 +1,81 @@
+"""Names and styles for the layers that Processing loads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from qgis.core import (
+    QgsColorRampShader,
+    QgsMapLayer,
+    QgsPalettedRasterRenderer,
+    QgsProcessingContext,
+    QgsProcessingFeedback,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsRasterLayer,
+    QgsRasterShader,
+    QgsSingleBandPseudoColorRenderer,
+)
+from qgis.PyQt import sip
+from qgis.PyQt.QtGui import QColor
+
+from ..text import tr
+
+Style = Callable[[QgsRasterLayer], None]
+_TARGET = "#d55e00"
+
+
+def style_map(layer: QgsRasterLayer) -> None:
+    """Other land is clear, so that the image shows through."""
+    classes = [
+        QgsPalettedRasterRenderer.Class(1, QColor(_TARGET), tr("Target")),
+        QgsPalettedRasterRenderer.Class(0, QColor(0, 0, 0, 0), tr("Other")),
+    ]
+    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), 1, classes))
+
+
+def style_score(layer: QgsRasterLayer, reach: float) -> None:
+    """Blue below the threshold and orange above. The best target pixels score about ``reach``."""
+    stops = [
+        (-3 * reach, "#08306b", tr("Unlike the target")),
+        (-reach, "#6baed6", tr("Rejected")),
+        (0, "#f7f7f7", tr("Threshold (0)")),
+        (reach, _TARGET, tr("Most like the target")),
+    ]
+    ramp = QgsColorRampShader(stops[0][0], reach)
+    ramp.setColorRampItemList(
+        [QgsColorRampShader.ColorRampItem(v, QColor(colour), text) for v, colour, text in stops]
+    )
+    ramp.legendSettings().setUseContinuousLegend(False)
+    shader = QgsRasterShader()
+    shader.setRasterShaderFunction(ramp)
+    renderer = QgsSingleBandPseudoColorRenderer(layer.dataProvider(), 1, shader)
+    renderer.setClassificationMin(stops[0][0])
+    renderer.setClassificationMax(reach)
+    layer.setRenderer(renderer)
+
+
+class _Styler(QgsProcessingLayerPostProcessorInterface):
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self._style = style
+
+    def postProcessLayer(
+        self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> None:
+        self._style(layer)
+        layer.triggerRepaint()
+
+
+# Processing skips a post-processor that Python has let go of. Each stays until QGIS deletes its half.
+_stylers: list[_Styler] = []
+
+
+def present(context: QgsProcessingContext, path: str, name: str, style: Style) -> None:
+    """Name and style an output, if it is going to be loaded."""
+    if not context.willLoadLayerOnCompletion(path):
+        return
+    details = context.layerToLoadOnCompletionDetails(path)
+    details.name, details.forceName = name, True
+    styler = _Styler(style)
+    _stylers[:] = [*(other for other in _stylers if not sip.isdeleted(other)), styler]
+    details.setPostProcessor(styler)

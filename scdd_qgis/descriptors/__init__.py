@@ -1,0 +1,1 @@
+"""Single-class data descriptors, and the kernels that they score with."""

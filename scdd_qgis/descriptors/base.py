@@ -1,0 +1,106 @@
+"""What every descriptor shares: scikit-learn's outlier interface and a held-out threshold."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, OutlierMixin
+from sklearn.utils import check_array, check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..sampling.groups import spread_over_groups
+from ..text import tr
+from ..threads import run_in_order
+from .holdout import assign_folds, threshold
+from .kernels import Kernel
+
+
+class Descriptor(OutlierMixin, BaseEstimator):
+    """A subclass stores its parameters and implements ``_fit_kernel``.
+
+    Attributes after ``fit``:
+        kernel_: the fitted scoring function.
+        held_out_: shape (n_used,); each sample's score from a fit that did not see its group.
+        offset_: the threshold on ``score_samples``.
+        chosen_: the values given to parameters that were left automatic.
+    """
+
+    least_samples = 5
+    most_samples = 20_000
+
+    def __init__(self, rejection: float = 0.1, random_state: Any = 0) -> None:
+        self.rejection = rejection
+        self.random_state = random_state
+
+    def _choose(self, X: np.ndarray, groups: np.ndarray) -> dict[str, Any]:
+        """Settle automatic parameters once, so that every fold scores on the same scale."""
+        return {}
+
+    def _fit_kernel(self, X: np.ndarray, seed: int) -> Kernel:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any = None, groups: Any = None, feedback: Feedback = SILENT) -> Descriptor:
+        """Fit to targets ``X`` (n, features). Samples with no ``groups`` (n,) count as independent."""
+        X = check_array(X, dtype=np.float64)
+        self.check_sample_count(len(X))
+        if not 0 <= self.rejection < 1:
+            raise InputError(tr("The rejection fraction must be at least 0 and below 1."))
+        groups = np.arange(len(X)) if groups is None else np.unique(groups, return_inverse=True)[1]
+        if len(groups) != len(X) or not groups.any():
+            raise InputError(tr("Each sample needs a group, and there must be two groups or more."))
+        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        rng = np.random.default_rng(seed)
+        used = spread_over_groups(groups, rng.random(len(X)), self.most_samples)
+        X, groups = X[used], groups[used]
+        self.n_features_in_ = X.shape[1]
+        self.chosen_ = self._choose(X, groups)
+        self._fit_folds(X, assign_folds(groups, rng), seed, feedback)
+        self.offset_ = threshold(self.held_out_, self.rejection)
+        return self
+
+    def _fit_folds(self, X: np.ndarray, folds: np.ndarray, seed: int, feedback: Feedback) -> None:
+        """Fit without each fold in turn; fold -1 is empty, which gives the final kernel."""
+        kernels: list[Kernel] = []
+        self.held_out_ = np.empty(len(X))
+
+        def fit_without(fold: int) -> Kernel:
+            kernel = self._fit_kernel(X[folds != fold], seed)
+            if fold >= 0:
+                self.held_out_[folds == fold] = kernel.score(X[folds == fold].T)
+            return kernel
+
+        run_in_order(fit_without, range(-1, folds.max() + 1), kernels.append, feedback)
+        self.kernel_ = kernels[0]
+
+    def check_sample_count(self, count: int) -> None:
+        if count < self.least_samples:
+            raise InputError(
+                tr(
+                    "Found {count} sample(s), and this method needs at least {least}. Add polygons or "
+                    "points.",
+                    count=count,
+                    least=self.least_samples,
+                )
+            )
+
+    def score_samples(self, X: Any) -> np.ndarray:
+        """Return shape (n,): higher is more like the target."""
+        check_is_fitted(self)
+        X = check_array(X, dtype=np.float64)
+        if X.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {X.shape[1]} features, but {type(self).__name__} "
+                f"is expecting {self.n_features_in_} features as input."
+            )
+        return self.kernel_.score(X.T)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Return shape (n,): at least 0 where a sample is accepted."""
+        return self.score_samples(X) - self.offset_
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return shape (n,): 1 for the target and -1 for anything else."""
+        return np.where(self.decision_function(X) >= 0, 1, -1)

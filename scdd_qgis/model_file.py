@@ -1,0 +1,191 @@
+"""The ``.scdd`` file: a ZIP of JSON and plain arrays. See docs/model-format.md."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import math
+import typing
+import zipfile
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .descriptors.kernels import Quadratic, RadialSum
+from .errors import ModelFileError
+from .features.bands import BandChoice
+from .features.recipe import Recipe
+from .model import Detector, Model
+from .shaped import expect
+from .shipped import version
+from .text import tr
+
+FORMAT_VERSION = 1
+MOST_BYTES = 256 << 20
+_MOST_JSON_BYTES = 8 << 20
+_HEADER = "model.json"
+
+# These names and the classes' fields are the format. Add to them freely; to change one, migrate.
+_KINDS: dict[str, type] = {
+    "model": Model,
+    "detector": Detector,
+    "bands": BandChoice,
+    "recipe": Recipe,
+    "quadratic": Quadratic,
+    "radial_sum": RadialSum,
+}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
+_DAMAGE = (
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    RuntimeError,
+    EOFError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+class _Newer(Exception):
+    """The file uses something that a later release added."""
+
+
+def save(model: Model, path: Path) -> None:
+    """Write a model. The same model always gives the same bytes."""
+    members: dict[str, bytes] = {}
+    header = {
+        "format": "scdd",
+        "version": FORMAT_VERSION,
+        "written_by": version(),
+        "model": _encode(model, members),
+    }
+    text = json.dumps(header, indent=1, allow_nan=False).encode()
+    if len(text) > _MOST_JSON_BYTES or len(text) + sum(map(len, members.values())) > MOST_BYTES:
+        raise _oversized(path.name)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in {_HEADER: text, **members}.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def load(path: str | Path) -> Model:
+    path = Path(path)
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise _oversized(path.name)
+        with path.open("rb") as file:
+            start = file.read(30 + len(_HEADER))
+        # A file that has lost its end is no ZIP any more, but still begins as ours do.
+        begins_as_ours = b"PK\x03\x04".startswith(start[:4]) and _HEADER.encode().startswith(start[30:])
+        if not begins_as_ours and not zipfile.is_zipfile(path):
+            raise _foreign(path.name)
+    except OSError as error:
+        raise ModelFileError(
+            tr("Could not read the model {path}: {reason}.", path=path, reason=error.strerror)
+        ) from error
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _read(archive, path.name)
+    except ModelFileError:
+        raise
+    except _Newer as error:
+        raise ModelFileError(
+            tr("{name} was written by a newer SCDD. Update the plugin to open it.", name=path.name)
+        ) from error
+    except (*_DAMAGE, OSError) as error:
+        raise ModelFileError(
+            tr(
+                "{name} is truncated or damaged ({reason}). Copy it again, or train the model again.",
+                name=path.name,
+                reason=str(error)[:200],
+            )
+        ) from error
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> Model:
+    members = {member.filename: member for member in archive.infolist()}
+    if _HEADER not in members:
+        raise _foreign(name)
+    if (
+        members[_HEADER].file_size > _MOST_JSON_BYTES
+        or sum(m.file_size for m in members.values()) > MOST_BYTES
+    ):
+        raise _oversized(name)
+
+    def take(member_name: str) -> bytes:
+        member = members.pop(member_name)  # Once each, or a small file could name one array without end.
+        # Only these two methods stop unpacking at the size asked for.
+        expect(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), "unknown compression")
+        with archive.open(member) as file:
+            return file.read(member.file_size)
+
+    header = json.loads(take(_HEADER))
+    if not isinstance(header, dict) or header.get("format") != "scdd":
+        raise _foreign(name)
+    if header["version"] > FORMAT_VERSION:
+        raise _Newer
+    return _decode(header["model"], Model, take)
+
+
+def _encode(value: Any, members: dict[str, bytes]) -> Any:
+    if isinstance(value, np.ndarray):
+        name = f"arrays/{len(members)}.f8"
+        members[name] = value.astype("<f8").tobytes()
+        return {"array": name, "shape": value.shape}
+    if isinstance(value, tuple):
+        return [_encode(item, members) for item in value]
+    if dataclasses.is_dataclass(value):
+        fields = {
+            field.name: _encode(getattr(value, field.name), members) for field in dataclasses.fields(value)
+        }
+        return {"kind": _NAMES[type(value)], **fields}
+    return value
+
+
+def _decode(value: Any, wanted: Any, take: typing.Callable[[str], bytes]) -> Any:
+    """Build a value of the annotated type, and of no other."""
+    if wanted is np.ndarray:
+        array = np.frombuffer(take(value["array"]), "<f8").reshape(value["shape"])
+        expect(np.isfinite(array).all(), "an array is not finite")
+        return array
+    if typing.get_origin(wanted) is tuple:
+        expect(isinstance(value, list), "a list was expected")
+        return tuple(_decode(item, typing.get_args(wanted)[0], take) for item in value)
+    if wanted is float:
+        expect(math.isfinite(value), "a number is not finite")
+        return float(value)
+    if wanted in (int, str, dict):
+        expect(type(value) is wanted, f"{wanted.__name__} was expected")
+        return value
+    kind = _KINDS.get(value["kind"])
+    if kind is None or not set(value) <= {"kind", *_field_types(kind)}:
+        raise _Newer
+    expect(issubclass(kind, wanted), f"a {value['kind']} is out of place")
+    return kind(
+        **{
+            name: _decode(value[name], hint, take)
+            for name, hint in _field_types(kind).items()
+            if name in value
+        }
+    )
+
+
+@cache
+def _field_types(kind: type) -> dict[str, Any]:
+    hints = typing.get_type_hints(kind)
+    return {field.name: hints[field.name] for field in dataclasses.fields(kind)}
+
+
+def _foreign(name: str) -> ModelFileError:
+    return ModelFileError(
+        tr("{name} is not an SCDD model. Choose a .scdd file that this plugin wrote.", name=name)
+    )
+
+
+def _oversized(name: str) -> ModelFileError:
+    return ModelFileError(
+        tr("{name} is too large for an SCDD model: the limit is {most} MB.", name=name, most=MOST_BYTES >> 20)
+    )

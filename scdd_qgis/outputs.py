@@ -1,0 +1,87 @@
+"""Outputs appear whole or not at all, and never replace an input."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+
+from .errors import FileError, InputError
+from .text import tr
+
+GEOTIFF = (".tif", ".tiff")
+MODEL = (".scdd",)
+HTML = (".html", ".htm")
+# GDAL would apply an earlier raster's statistics, overviews and mask to the new one.
+_RASTER_SIDECARS = (".aux.xml", ".ovr", ".msk")
+
+
+class Outputs:
+    """Stages a job's files beside their destinations, and moves them there if the job succeeds."""
+
+    def __init__(self, inputs: Iterable[str | Path]) -> None:
+        self._inputs = [Path(path) for path in inputs]
+        self._folders: dict[Path, Path] = {}
+
+    def stage(self, destination: str | Path, suffixes: tuple[str, ...]) -> Path:
+        """Check a destination, and return the path to write in its stead."""
+        path = Path(destination).resolve()
+        try:
+            self._check(path, suffixes)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._folders[path] = Path(tempfile.mkdtemp(prefix=".scdd-", dir=path.parent))
+        except OSError as error:
+            raise _unwritable(path, error) from error
+        return self._folders[path] / path.name
+
+    def _check(self, path: Path, suffixes: tuple[str, ...]) -> None:
+        if path.exists() and any(source.is_file() and path.samefile(source) for source in self._inputs):
+            raise InputError(tr("The output {path} is also an input. Choose another name.", path=path))
+        if path in self._folders:
+            raise InputError(tr("Two outputs are both named {path}. Give each its own name.", path=path))
+        if path.is_dir() or path.suffix.lower() not in suffixes:
+            raise InputError(
+                tr("The output {path} must be a file that ends in {suffix}.", path=path, suffix=suffixes[0])
+            )
+
+    def __enter__(self) -> Outputs:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
+        try:
+            if error is None:
+                for path, folder in self._folders.items():
+                    _publish(folder, path)
+            elif isinstance(error, OSError) and self._folders:
+                raise _unwritable(next(iter(self._folders)).parent, error) from error
+        finally:
+            for folder in self._folders.values():
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _publish(folder: Path, path: Path) -> None:
+    staged = folder / path.name
+    if not staged.exists():
+        return
+    try:
+        staged.replace(path)
+        if path.suffix.lower() in GEOTIFF:
+            for suffix in _RASTER_SIDECARS:
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+        for sidecar in folder.iterdir():
+            sidecar.replace(path.with_name(sidecar.name))
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+def _unwritable(path: Path, error: OSError) -> FileError:
+    return FileError(
+        tr(
+            "Could not write {path}: {reason}. Check that the disk has room, that you may write there, "
+            "and that the file is not open in QGIS or another program.",
+            path=path,
+            reason=error.strerror or error,
+        )
+    )

@@ -1,0 +1,97 @@
+"""One raster read on another's grid, by nearest neighbour."""
+
+from __future__ import annotations
+
+import numpy as np
+from osgeo import gdal
+
+from ..errors import InputError
+from ..feedback import Feedback
+from ..text import tr
+from .checked import reading
+from .crs import missing_crs, same_crs, spatial_reference, transformed
+from .grid import Window
+from .image import WINDOW_PIXELS, Block, Raster
+
+_PROBES = 33
+
+
+class Aligned:
+    """Reads ``raster`` in windows of ``image``'s grid."""
+
+    def __init__(self, raster: Raster, image: Raster, feedback: Feedback) -> None:
+        self.raster, self._grid = raster, image.grid
+        self._offset = image.grid.offset_in(raster.grid)
+        self._reproject = not same_crs(image.grid.crs, raster.grid.crs)
+        self.overlaps = self._source_window(image.grid.whole).size > 0
+        if bool(raster.grid.crs) != bool(image.grid.crs):
+            missing_crs(image.name if raster.grid.crs else raster.name, self.overlaps, feedback)
+
+    def require_overlap(self, image: Raster) -> None:
+        if not self.overlaps:
+            raise InputError(
+                tr(
+                    "{name} does not overlap {image}. Check their CRS.",
+                    name=self.raster.name,
+                    image=image.name,
+                )
+            )
+
+    def read(self, window: Window) -> Block:
+        if self._offset is not None:
+            column, row = self._offset
+            return self.raster.read(window._replace(column=window.column + column, row=window.row + row))
+        source = self._source_window(window)
+        if not source.size:
+            return self.raster.read(window._replace(column=-window.width))
+        if source.size > 4 * WINDOW_PIXELS and window.size > 1:
+            return self._read_in_halves(window)
+        block = self.raster.read(source)
+        nearest = self._nearest(source, window)
+        outside = nearest < 0
+        values = block.values.reshape(len(block.values), -1).take(nearest, axis=1)
+        return Block(values, [outside if gap is None else outside | gap.take(nearest) for gap in block.gaps])
+
+    def _read_in_halves(self, window: Window) -> Block:
+        """Keep memory bounded under a much finer raster."""
+        column, row, width, height = window
+        if height > width:
+            axis, first = 1, window._replace(height=height // 2)
+            second = Window(column, first.bottom, width, height - first.height)
+        else:
+            axis, first = 2, window._replace(width=width // 2)
+            second = Window(first.right, row, width - first.width, height)
+        blocks = self.read(first), self.read(second)
+        gaps = np.concatenate([[~b.valid([i]) for i in range(len(b.gaps))] for b in blocks], axis)
+        return Block(np.concatenate([block.values for block in blocks], axis), list(gaps))
+
+    def _nearest(self, source: Window, window: Window) -> np.ndarray:
+        """Warp the source's pixel numbers, so that values and gaps of any type follow the same pixels."""
+        with reading(self.raster.name):
+            numbers = self.raster.grid.cropped(source).in_memory(gdal.GDT_Int32)
+            numbers.WriteArray(np.arange(1, source.size + 1, dtype=np.int32).reshape(source.shape))
+            warped = self._grid.cropped(window).in_memory(gdal.GDT_Int32)
+            if self._reproject:
+                numbers.SetProjection(self.raster.grid.crs)
+                warped.SetProjection(self._grid.crs)
+            gdal.ReprojectImage(numbers, warped, None, None, gdal.GRA_NearestNeighbour, 0, 1e-3)
+            return warped.ReadAsArray() - 1
+
+    def _source_window(self, window: Window) -> Window:
+        """Return the part of the raster that lies under a window of the grid."""
+        steps = np.linspace(0, 1, _PROBES)
+        columns, rows = np.meshgrid(window.column + steps * window.width, window.row + steps * window.height)
+        points = np.column_stack(self._grid.to_map(columns.ravel(), rows.ravel()))
+        if self._reproject:
+            points = transformed(
+                points, spatial_reference(self._grid.crs), spatial_reference(self.raster.grid.crs)
+            )
+            points = points[np.isfinite(points).all(axis=1)]
+        if not len(points):
+            return Window(0, 0, 0, 0)
+        columns, rows = self.raster.grid.to_pixels(*points.T)
+        column, row = int(np.floor(columns.min())), int(np.floor(rows.min()))
+        found = Window(column, row, int(columns.max()) + 1 - column, int(rows.max()) + 1 - row)
+        # Edges bend between the probes.
+        margin = 1 + max(found.shape) // _PROBES if self._reproject else 0
+        return found.grown(margin).clipped(self.raster.grid.whole)

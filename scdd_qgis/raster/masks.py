@@ -1,0 +1,69 @@
+"""Study areas and clouds: the pixels that a raster or polygons mark."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError
+from ..feedback import Feedback
+from ..text import tr
+from .aligned import Aligned
+from .grid import Window
+from .image import Raster, Source
+from .shapes import Overlay, Shapes
+
+Marker = Callable[[Window], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Masks:
+    """A raster marks its pixels that are not 0, or for ``exclude``, those of ``exclude_values`` if given."""
+
+    study_area: Source | Shapes | None = None
+    exclude: Source | Shapes | None = None
+    exclude_values: Sequence[float] = ()
+
+
+class OpenMasks:
+    """Masks on an image's grid. Rasters stay open until ``stack`` closes."""
+
+    def __init__(self, masks: Masks, image: Raster, stack: ExitStack, feedback: Feedback) -> None:
+        self._image, self._stack, self._feedback = image, stack, feedback
+        self.files: list[str] = []
+        if masks.exclude_values and not isinstance(masks.exclude, Source):
+            raise InputError(
+                tr("Values to leave out need a raster to find them in. Choose one, or clear the values.")
+            )
+        self.inside = self._marker(masks.study_area, (), required=True)
+        self.excluded = self._marker(masks.exclude, masks.exclude_values, required=False)
+
+    def _marker(self, mask: Source | Shapes | None, values: Sequence[float], required: bool) -> Marker | None:
+        if mask is None:
+            return None
+        if isinstance(mask, Shapes):
+            self.files.append(mask.path)
+            if not required and not mask.geometries:  # A clear day.
+                return None
+            overlay = Overlay(mask, None, self._image, self._feedback)
+            if not overlay.polygon_count:
+                raise InputError(tr("The mask {name} must be polygons or a raster.", name=mask.name))
+            if required:
+                overlay.require_overlap(self._image)
+            return overlay.covered
+        raster = self._stack.enter_context(Raster(mask))
+        self.files += raster.files
+        aligned = Aligned(raster, self._image, self._feedback)
+        aligned.require_overlap(self._image)
+        return lambda window: _marked(aligned, window, values)
+
+
+def _marked(aligned: Aligned, window: Window, values: Sequence[float]) -> np.ndarray:
+    block = aligned.read(window)
+    marked = np.zeros(window.shape, bool)
+    for index, layer in enumerate(block.values):
+        marked |= (np.isin(layer, values) if values else layer != 0) & block.valid([index])
+    return marked

@@ -1,0 +1,1 @@
+"""Which pixels to learn from, and which belong together."""

@@ -1,0 +1,49 @@
+"""Groups: samples that are too near each other to count as independent."""
+
+from __future__ import annotations
+
+import numpy as np
+
+SPATIAL_GROUPS = 10
+
+
+def in_order_of_appearance(groups: np.ndarray) -> np.ndarray:
+    """Number the groups from 0, so that the names they came with make no difference."""
+    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[group]
+
+
+def spatial_groups(places: np.ndarray, seed: int, count: int = SPATIAL_GROUPS) -> np.ndarray:
+    """Cluster distinct (n, 2) places into at most ``count`` compact groups."""
+    from sklearn.cluster import KMeans  # Slow to import, and only training needs it.
+
+    count = min(count, len(places))
+    return KMeans(count, n_init=1, random_state=seed).fit_predict(places - places.mean(axis=0))
+
+
+def ranks_within(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Return each sample's rank by key in its own group, from 0."""
+    order = np.lexsort([keys, groups])
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return ranks
+
+
+def spread_over_groups(groups: np.ndarray, keys: np.ndarray, most: int) -> np.ndarray:
+    """Return the sorted indices of at most ``most`` samples, thinning the largest groups first.
+
+    The lowest keys of each group stay, so thinning in stages ends with the same samples as thinning once.
+    """
+    if len(groups) <= most:
+        return np.arange(len(groups))
+    return np.sort(np.lexsort([keys, ranks_within(groups, keys)])[:most])
+
+
+def random_keys(pixels: np.ndarray, seed: int) -> np.ndarray:
+    """Return a key for each pixel index that depends on nothing else (SplitMix64)."""
+    keys = (pixels.astype(np.uint64) + np.uint64((seed << 40) % 2**64 + seed + 1)) * np.uint64(
+        0x9E3779B97F4A7C15
+    )
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)
+    return keys

@@ -1,0 +1,85 @@
+"""The thread pool that blocks and folds run on."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .errors import require
+from .feedback import Feedback
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_lock = threading.Lock()
+_limit = ExitStack()
+_holders = 0
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _controller() -> Any:
+    """Find the BLAS once: the search walks every library that QGIS has loaded."""
+    require("threadpoolctl")
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def single_blas_thread() -> Iterator[None]:
+    """Hold BLAS to one thread. The limit is process-wide, so the last job out restores it."""
+    global _holders
+    with _lock:
+        if not _holders:
+            _limit.enter_context(_controller().limit(limits=1))
+        _holders += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders -= 1
+            if not _holders:
+                _limit.close()
+
+
+def run_in_order(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    consume: Callable[[Result], object],
+    feedback: Feedback,
+    workers: int | None = None,
+) -> None:
+    """Run ``work`` on a pool, and ``consume`` its results in order on this thread.
+
+    Only a few results wait at a time, so memory does not grow with ``items``.
+    """
+    workers = workers or core_count()
+    pending: deque[Future[Result]] = deque()
+
+    def task(item: Item) -> Result:
+        feedback.check()
+        # No-data values overflow on their way to being masked.
+        with np.errstate(all="ignore"):
+            return work(item)
+
+    with single_blas_thread(), ThreadPoolExecutor(workers, "scdd") as pool:
+        try:
+            for done in range(len(items)):
+                pending.extend(pool.submit(task, i) for i in items[done + len(pending) : done + workers + 2])
+                consume(pending.popleft().result())
+                feedback.progress((done + 1) / len(items))
+        finally:
+            for future in pending:
+                future.cancel()
