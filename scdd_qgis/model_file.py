@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from .descriptors.kernels import Quadratic, RadialSum
+from .descriptors.kernels import LogRadialSum, Quadratic
 from .errors import ModelFileError
 from .features.bands import BandChoice
 from .features.recipe import Recipe
@@ -35,7 +35,7 @@ _KINDS: dict[str, type] = {
     "bands": BandChoice,
     "recipe": Recipe,
     "quadratic": Quadratic,
-    "radial_sum": RadialSum,
+    "log_radial_sum": LogRadialSum,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 _DAMAGE = (

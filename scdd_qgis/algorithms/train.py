@@ -82,6 +82,7 @@ class Train(Algorithm):
         yield QgsProcessingOutputNumber("GROUPS", tr("Groups of training pixels"))
 
     def execute(self, call: Call) -> dict[str, Any]:
+        from ..features.recipe import FeatureOptions
         from ..jobs.train import Training, train
 
         crs = call.crs("INPUT")
@@ -90,7 +91,7 @@ class Train(Algorithm):
             call.shapes("TRAINING", crs, call.text("CLASS_FIELD")),
             call.text("CLASS_VALUE"),
             call.masks(crs),
-            standardise=call.get("Boolean", "STANDARDISE"),
+            FeatureOptions(call.get("Boolean", "STANDARDISE")),
             rejection=call.get("Double", "REJECTION"),
             seed=call.get("Int", "SEED"),
         )

@@ -10,6 +10,7 @@ from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from ..errors import InputError
+from ..features.recipe import AS_THEY_ARE, FeatureOptions
 from ..feedback import SILENT, Feedback
 from ..sampling.groups import spread_over_groups
 from ..text import tr
@@ -22,7 +23,7 @@ class Descriptor(OutlierMixin, BaseEstimator):
     """A subclass stores its parameters and implements ``_fit_kernel``.
 
     Attributes after ``fit``:
-        kernel_: the fitted scoring function.
+        recipe_, kernel_: the step from X to features, and the function that scores those.
         held_out_: shape (n_used,); each sample's score from a fit that did not see its group.
         offset_: the threshold on ``score_samples``.
         chosen_: the values given to parameters that were left automatic.
@@ -42,8 +43,15 @@ class Descriptor(OutlierMixin, BaseEstimator):
     def _fit_kernel(self, X: np.ndarray, seed: int) -> Kernel:
         raise NotImplementedError
 
-    def fit(self, X: Any, y: Any = None, groups: Any = None, feedback: Feedback = SILENT) -> Descriptor:
-        """Fit to targets ``X`` (n, features). Samples with no ``groups`` (n,) count as independent."""
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        groups: Any = None,
+        features: FeatureOptions = AS_THEY_ARE,
+        feedback: Feedback = SILENT,
+    ) -> Descriptor:
+        """Fit to targets ``X`` (n, bands). Samples with no ``groups`` (n,) count as independent."""
         X = check_array(X, dtype=np.float64)
         self.check_sample_count(len(X))
         if not 0 <= self.rejection < 1:
@@ -56,20 +64,26 @@ class Descriptor(OutlierMixin, BaseEstimator):
         used = spread_over_groups(groups, rng.random(len(X)), self.most_samples)
         X, groups = X[used], groups[used]
         self.n_features_in_ = X.shape[1]
-        self.chosen_ = self._choose(X, groups)
-        self._fit_folds(X, assign_folds(groups, rng), seed, feedback)
+        self.recipe_ = features.fit(X.T)
+        self.chosen_ = self._choose(self.recipe_.apply(X.T).T, groups)
+        self._fit_folds(X, assign_folds(groups, rng), features, seed, feedback)
         self.offset_ = threshold(self.held_out_, self.rejection)
         return self
 
-    def _fit_folds(self, X: np.ndarray, folds: np.ndarray, seed: int, feedback: Feedback) -> None:
+    def _fit_folds(
+        self, X: np.ndarray, folds: np.ndarray, features: FeatureOptions, seed: int, feedback: Feedback
+    ) -> None:
         """Fit without each fold in turn; fold -1 is empty, which gives the final kernel."""
         kernels: list[Kernel] = []
         self.held_out_ = np.empty(len(X))
 
         def fit_without(fold: int) -> Kernel:
-            kernel = self._fit_kernel(X[folds != fold], seed)
-            if fold >= 0:
-                self.held_out_[folds == fold] = kernel.score(X[folds == fold].T)
+            seen, unseen = X[folds != fold].T, X[folds == fold].T
+            # A group that helped to scale the bands would look more ordinary than a new one will.
+            recipe = features.fit(seen) if unseen.size else self.recipe_
+            kernel = self._fit_kernel(recipe.apply(seen).T, seed)
+            if unseen.size:
+                self.held_out_[folds == fold] = kernel.score(recipe.apply(unseen))
             return kernel
 
         run_in_order(fit_without, range(-1, folds.max() + 1), kernels.append, feedback)
@@ -95,7 +109,7 @@ class Descriptor(OutlierMixin, BaseEstimator):
                 f"X has {X.shape[1]} features, but {type(self).__name__} "
                 f"is expecting {self.n_features_in_} features as input."
             )
-        return self.kernel_.score(X.T)
+        return self.kernel_.score(self.recipe_.apply(X.T))
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Return shape (n,): at least 0 where a sample is accepted."""

@@ -12,7 +12,7 @@ from .kernels import Quadratic
 
 
 def whitening(covariance: np.ndarray) -> np.ndarray:
-    """Return W with W'W the inverse covariance. Flat directions are given a thickness that float32 resolves."""
+    """Return W with W'W the inverse covariance. Flat directions get a little thickness."""
     variances, axes = np.linalg.eigh(covariance)
     return axes.T / np.sqrt(np.maximum(variances, 1e-8 * variances[-1] or 1.0))[:, None]
 
@@ -20,7 +20,7 @@ def whitening(covariance: np.ndarray) -> np.ndarray:
 class Gaussian(Descriptor):
     """Minus the squared Mahalanobis distance, with the covariance shrunk towards a sphere."""
 
-    def __init__(self, regularisation: float = 0.001, rejection: float = 0.1, random_state: Any = 0) -> None:
+    def __init__(self, regularisation: float = 0.1, rejection: float = 0.1, random_state: Any = 0) -> None:
         super().__init__(rejection, random_state)
         self.regularisation = regularisation
 

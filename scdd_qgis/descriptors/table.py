@@ -45,7 +45,7 @@ _REGULARISATION = Setting(
         "How far the covariance is pulled towards a sphere, from 0 to 1. Raise it for many bands and few "
         "samples."
     ),
-    0.001,
+    0.1,
     most=1,
 )
 

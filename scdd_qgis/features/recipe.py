@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from ..errors import InputError
 from ..shaped import Shaped
-from ..text import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,22 +30,40 @@ class Recipe(Shaped):
     def apply(self, values: np.ndarray, dtype: type = np.float64) -> np.ndarray:
         """Turn (bands, n) values into (features, n)."""
         features: np.ndarray = np.empty(values.shape, dtype)
-        # Centre in float64 and only then round, or values near 1e6 would lose their detail.
-        np.subtract(values, self.centre[:, None], out=features, casting="same_kind")
+        # Values near 1e6 lose their detail in float32, unless both sides of the subtraction fit it.
+        exact = np.can_cast(values.dtype, dtype) and self._centre_fits_float32
+        centre = self.centre.astype(dtype) if exact else self.centre
+        np.subtract(values, centre[:, None], out=features, casting="same_kind")
         features *= self.gain.astype(dtype)[:, None]
         return features
 
+    @cached_property
+    def _centre_fits_float32(self) -> bool:
+        return bool(np.array_equal(self.centre.astype(np.float32), self.centre))
 
-def fit_recipe(values: np.ndarray, standardise: bool = True) -> Recipe:
-    """Centre and scale (bands, n) target values."""
-    varies = np.ptp(values, axis=1) > 1e-12 * np.abs(values).max(axis=1)
-    if not varies.any():
-        raise InputError(
-            tr(
-                "All {count} training pixels have the same values. Add samples from other places.",
-                count=values.shape[1],
-            )
+
+@dataclass(frozen=True)
+class FeatureOptions:
+    """How to make a recipe from the target's samples."""
+
+    standardise: bool = True
+
+    def fit(self, values: np.ndarray) -> Recipe:
+        """Centre and scale (bands, n) values."""
+        mean, spread, varies = values.mean(axis=1), values.std(axis=1), varying(values)
+        # A band that is constant over the target has no spread to measure departures by, so it gets no say.
+        gain = (
+            varies / np.where(varies, spread, 1)
+            if self.standardise and varies.any()
+            else np.ones(len(values))
         )
-    # A band that is constant over the target has no spread to measure departures by, so it gets no say.
-    gain = varies / np.where(varies, values.std(axis=1), 1) if standardise else np.ones(len(values))
-    return Recipe(values.mean(axis=1), gain)
+        rounded = mean.astype(np.float32).astype(np.float64)  # As good a centre, and quicker to subtract.
+        return Recipe(np.where(np.abs(rounded - mean) <= spread, rounded, mean), gain)
+
+
+AS_THEY_ARE = FeatureOptions(standardise=False)
+
+
+def varying(values: np.ndarray) -> np.ndarray:
+    """Say which rows hold more than one value."""
+    return np.ptp(values, axis=1) > 1e-12 * np.abs(values).max(axis=1)

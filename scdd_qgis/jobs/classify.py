@@ -19,7 +19,7 @@ from ..raster.image import Raster, Source
 from ..raster.masks import Masks, OpenMasks
 from ..raster.writer import MAP, NO_DATA, SCORE, Writer
 from ..text import listing, tr
-from ..threads import run_in_order
+from ..threads import run_in_order, single_blas_thread
 from .scoring import BoundDetector
 
 
@@ -47,7 +47,8 @@ def classify(
     model = model_file.load(model_path)
     with ExitStack() as stack:
         image = stack.enter_context(Raster(scene.image))
-        detector = BoundDetector(model.scorer, image, scene.by_position)
+        stack.enter_context(single_blas_thread())
+        detector = BoundDetector(model.scorer, image, scene.by_position, exact=bool(score_path))
         area = _area_to_map(image, scene.extent)
         masks = OpenMasks(scene.masks, image, stack, feedback)
         outputs = stack.enter_context(Outputs([*image.files, *masks.files, model_path]))
@@ -67,7 +68,7 @@ def classify(
             if wanted.any():
                 block = image.read(window, detector.bands)
                 wanted &= block.valid()
-                margins = detector.margins(block, wanted, bool(score_path), feedback)
+                margins = detector.margins(block, wanted, feedback)
             else:
                 margins = np.full(window.shape, np.nan, np.float32)
             target = margins >= 0

@@ -22,6 +22,8 @@ MOST_SAMPLES = 20_000
 # Small windows, so that scattered samples cost few decoded blocks.
 SPARSE_WINDOW_PIXELS = 1 << 17
 _UNGROUPED = -1
+# With fewer pixels than this beside a group, holding it out would leave nothing to learn from.
+_TOO_FEW_BESIDE = 20
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def target_features(shapes: Shapes, class_value: str) -> tuple[np.ndarray, np.nd
 
 
 def part_groups(overlay: Overlay, shapes: Shapes) -> np.ndarray:
-    """Return each part's group: a polygon is its own, and a point's is in its ``group`` field, if anywhere."""
+    """Return each part's group: a polygon is its own, and a point may have one in its ``group`` field."""
     groups = np.arange(len(overlay.features))
     keys = class_keys(shapes.groups or [None] * len(shapes.geometries))
     numbers = {key: len(groups) + number for number, key in enumerate(sorted(set(filter(None, keys))))}
@@ -163,7 +165,9 @@ def _report(counts: np.ndarray, bands_with_gaps: list[Band], feedback: Feedback)
 def _complete_groups(samples: Samples, image: Raster, seed: int) -> np.ndarray:
     """Cluster the points that have no group, and cut up a lone group so that some of it can be held out."""
     groups = samples.groups.copy()
-    loose = (groups == _UNGROUPED) | (np.ptp(groups) == 0)
+    names, sizes = np.unique(groups, return_counts=True)
+    lone = len(groups) - sizes.max() < min(_TOO_FEW_BESIDE, len(groups) / 3)
+    loose = (groups == _UNGROUPED) | (lone & (groups == names[sizes.argmax()]))
     if loose.any():
         places = np.column_stack(np.divmod(samples.pixels[loose], image.grid.width))
         groups[loose] = groups.max() + 1 + spatial_groups(places, seed)

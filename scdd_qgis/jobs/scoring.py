@@ -13,17 +13,18 @@ _LOWEST = np.finfo(np.float32).min
 
 
 class BoundDetector:
-    def __init__(self, detector: Detector, image: Raster, by_position: bool) -> None:
-        self._detector = detector
+    def __init__(self, detector: Detector, image: Raster, by_position: bool, exact: bool) -> None:
+        """Unless ``exact``, only the signs of the margins hold."""
+        self._threshold = np.float32(detector.threshold)
+        self._score = detector.kernel.score if exact else detector.kernel.decider(detector.threshold)
         self.bands = [
             image.bands[i] for i in detector.bands.find([band.name for band in image.bands], by_position)
         ]
         scale, offset = np.array([(band.scale, band.offset) for band in self.bands]).T
         self._recipe = detector.recipe.for_stored(scale, offset)
 
-    def margins(self, block: Block, wanted: np.ndarray, exact: bool, feedback: Feedback) -> np.ndarray:
-        """Return float32 scores less the threshold, NaN where not ``wanted``. Unless ``exact``, only signs hold."""
-        kernel, threshold = self._detector.kernel, self._detector.threshold
+    def margins(self, block: Block, wanted: np.ndarray, feedback: Feedback) -> np.ndarray:
+        """Return scores less the threshold, NaN where not ``wanted``."""
         values, chosen = block.values.reshape(len(block.values), -1), wanted.ravel()
         margins = np.empty(len(chosen), np.float32)
         step = max(1024, CHUNK_BYTES // (4 * len(values)))
@@ -36,8 +37,7 @@ class BoundDetector:
                 places = np.flatnonzero(chosen[run])
                 some, out[:] = some.take(places, axis=1), np.nan
             if some.size:
-                features = self._recipe.apply(some, np.float32)
-                scores = kernel.score(features) if exact else kernel.sign_score(features, threshold)
+                scores = self._score(self._recipe.apply(some, np.float32))
                 # A value wild enough to overflow is far from the target, not missing.
-                out[places] = np.fmax(scores - np.float32(threshold), _LOWEST)
+                out[places] = np.fmax(scores - self._threshold, _LOWEST)
         return margins.reshape(wanted.shape)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from .. import model_file
 from ..descriptors.table import METHODS
 from ..errors import InputError
 from ..features.bands import BandChoice
-from ..features.recipe import fit_recipe
+from ..features.recipe import FeatureOptions, varying
 from ..feedback import SILENT, Feedback
 from ..model import QUANTILES, Detector, Model
 from ..outputs import MODEL, Outputs
@@ -34,7 +34,7 @@ class Training:
     shapes: Shapes
     class_value: str = ""
     masks: Masks = field(default_factory=Masks)
-    standardise: bool = True
+    features: FeatureOptions = field(default_factory=FeatureOptions)
     rejection: float = 0.1
     seed: int = 0
 
@@ -111,25 +111,35 @@ def fit(
 ) -> Model:
     count, groups = len(samples.pixels), int(samples.groups.max()) + 1
     estimator.check_sample_count(count)
-    recipe = fit_recipe(samples.values, training.standardise)
+    if not varying(samples.values).any():
+        raise InputError(
+            tr(
+                "All {count} training pixels have the same values. Add samples from other places.",
+                count=count,
+            )
+        )
     feedback.info(tr("Training on {count} pixels in {groups} groups.", count=count, groups=groups))
     if groups < _FEW_GROUPS:
         feedback.warn(
             tr("With so few groups the threshold is rough. Samples from more fields would steady it.")
         )
-    estimator.fit(recipe.apply(samples.values).T, groups=samples.groups, feedback=feedback)
+    estimator.fit(samples.values.T, groups=samples.groups, features=training.features, feedback=feedback)
     used = len(estimator.held_out_)
     if used < count:
         feedback.info(tr("This method is fitted to {used} of them, drawn evenly across groups.", used=used))
     missed = float(np.mean(estimator.held_out_ < estimator.offset_))
     feedback.info(tr("The threshold rejects {share:.1%} of the pixels of held-out groups.", share=missed))
-    parameters = {**estimator.get_params(), **estimator.chosen_, "standardise": training.standardise}
+    parameters = {**estimator.get_params(), **estimator.chosen_, **asdict(training.features)}
     del parameters["random_state"]
     return Model(
         label.strip() or f"{training.class_value.strip() or training.shapes.name} ({METHODS[method].title})",
         method,
         Detector(
-            bands, recipe, estimator.kernel_, estimator.offset_, np.quantile(estimator.held_out_, QUANTILES)
+            bands,
+            estimator.recipe_,
+            estimator.kernel_,
+            estimator.offset_,
+            np.quantile(estimator.held_out_, QUANTILES),
         ),
         parameters,
         training.seed,

@@ -52,7 +52,7 @@ def _nodes(length: int, side: float) -> np.ndarray:
 
 
 def _weights(nodes: np.ndarray, start: int, stop: int) -> tuple[np.ndarray, slice]:
-    """Return the (pixels, nodes) linear interpolation weights of the nodes that matter, and which those are."""
+    """Return the (pixels, nodes) interpolation weights of the nodes that matter, and which those are."""
     position = np.interp(np.arange(start, stop), nodes, np.arange(len(nodes)))
     first, last = int(position[0]), int(np.ceil(position[-1])) + 1
     return np.maximum(0, 1 - np.abs(position[:, None] - np.arange(first, last))), slice(first, last)

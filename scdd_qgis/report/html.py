@@ -8,7 +8,8 @@ from html import escape
 from ..shipped import version
 
 _STYLE = """
-body { font-family: sans-serif; color: #222; background: #fff; max-width: 56em; margin: 2em auto; padding: 0 1em }
+body { font-family: sans-serif; color: #222; background: #fff }
+body { max-width: 56em; margin: 2em auto; padding: 0 1em }
 table { border-collapse: collapse; margin: 1em 0 }
 th, td { border-bottom: 1px solid #ccc; padding: .3em .9em; text-align: right }
 th:first-child { text-align: left }
