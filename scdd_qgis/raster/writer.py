@@ -10,11 +10,13 @@ import numpy as np
 from osgeo import gdal, gdal_array
 
 from ..shipped import version
+from ..text import tr
 from ..threads import core_count
 from .checked import quietly, writing
 from .grid import UNREFERENCED, Grid, Window
 
 _TILE = 256
+_CUT_SHORT = tr("the file was cut short")
 TARGET, OTHER, NO_DATA = 1, 0, 255
 
 
@@ -36,7 +38,7 @@ class Writer:
     """A tiled, compressed GeoTIFF of one area of a grid. Windows must arrive row by row."""
 
     def __init__(self, path: Path, grid: Grid, area: Window, kind: Kind, tags: Mapping[str, str]) -> None:
-        self._name, self._area = path.name, area
+        self._path, self._name, self._area = path, path.name, area
         self._rows: np.ndarray = np.empty((0, area.width), kind.dtype)
         self._written = 0
         options = ["TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER"]
@@ -88,3 +90,25 @@ class Writer:
             if hasattr(dataset, "Close"):  # GDAL 3.8 and later; before that, dropping it closes it.
                 dataset.Close()
             del dataset
+            if not failure:
+                _check_tiles(self._path)
+
+
+def _check_tiles(path: Path) -> None:
+    """GDAL can drop a buffered write on a full disk and report nothing. Its tiles then overlap or overrun."""
+    dataset = gdal.Open(str(path))
+    if dataset is None:
+        raise RuntimeError(_CUT_SHORT)
+    band = dataset.GetRasterBand(1)
+    tiles = [
+        [
+            int(band.GetMetadataItem(f"BLOCK_{item}_{column}_{row}", "TIFF") or 0)
+            for item in ("OFFSET", "SIZE")
+        ]
+        for row in range(-(-band.YSize // _TILE))
+        for column in range(-(-band.XSize // _TILE))
+    ]
+    del band, dataset  # A traceback would keep the file open, and Windows could not remove it.
+    starts, sizes = np.array(sorted(tiles)).T
+    if not sizes.all() or (starts + sizes > np.r_[starts[1:], path.stat().st_size]).any():
+        raise RuntimeError(_CUT_SHORT)

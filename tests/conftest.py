@@ -1,0 +1,54 @@
+import gc
+import shutil
+
+import numpy as np
+import pytest
+from helpers import SHARED, Scene, run
+
+import scdd_qgis
+
+
+@pytest.fixture(scope="session", autouse=True)
+def plugin(qgis_app, qgis_processing):
+    loaded = scdd_qgis.classFactory(None)
+    loaded.initProcessing()
+    yield loaded
+    gc.collect()  # A layer that outlives QGIS crashes the exit.
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def scene(tmp_path_factory, plugin):
+    return Scene(tmp_path_factory.mktemp("scene"))
+
+
+@pytest.fixture(scope="session")
+def model(scene):
+    """An SVDD model of the scene's crop."""
+    return run("train_svdd", INPUT=scene.image, TRAINING=scene.crop, OUTPUT=scene.folder / "crop.scdd")[
+        "OUTPUT"
+    ]
+
+
+@pytest.fixture(scope="session")
+def mapped(scene, model):
+    """The results of classify with that model, score included."""
+    outputs = {"OUTPUT": scene.folder / "map.tif", "OUTPUT_SCORE": scene.folder / "score.tif"}
+    return run("classify", INPUT=scene.image, MODEL=model, **outputs)
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """A copy of the real scenes, because QGIS leaves statistics beside the rasters that it opens."""
+    if not SHARED.is_dir():
+        pytest.skip("the real scenes in ../shared are absent")
+    folder = tmp_path_factory.mktemp("shared")
+    for source in [*SHARED.glob("data/**/*.*"), *SHARED.glob("odd_files/*")]:
+        target = folder / source.relative_to(SHARED)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+    return folder
