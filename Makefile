@@ -1,6 +1,7 @@
 # QGIS_FROM=conda or QGIS_FROM=system chooses where QGIS comes from; see .tools/with-qgis.
 RUN := .tools/with-qgis
 PROFILE ?= default
+BENCHMARKS ?= memory
 
 .PHONY: demo test lint package install benchmark
 
@@ -24,4 +25,4 @@ install:
 	python3 .tools/plugin_folder.py link "$(PROFILE)"
 
 benchmark:
-	$(RUN) python tests/benchmarks/run.py $(ONLY)
+	for script in $(BENCHMARKS); do PYTHONPATH=.:tests $(RUN) python tests/benchmarks/$$script.py || exit; done

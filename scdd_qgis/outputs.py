@@ -14,8 +14,9 @@ from .text import tr
 GEOTIFF = (".tif", ".tiff")
 MODEL = (".scdd",)
 HTML = (".html", ".htm")
-# GDAL would apply an earlier raster's statistics, overviews and mask to the new one.
-_RASTER_SIDECARS = (".aux.xml", ".ovr", ".msk")
+# GDAL would apply an earlier file's statistics, overviews, mask, journal or index to the new one.
+_SIDECARS = ("{name}.aux.xml", "{name}.ovr", "{name}.msk", "{name}-wal", "{name}-shm")
+_SHAPEFILE_SIDECARS = ("{stem}.qix", "{stem}.sbn", "{stem}.sbx", "{stem}.prj", "{stem}.qpj")
 
 
 class Outputs:
@@ -67,9 +68,8 @@ def _publish(folder: Path, path: Path) -> None:
         return
     try:
         staged.replace(path)
-        if path.suffix.lower() in GEOTIFF:
-            for suffix in _RASTER_SIDECARS:
-                Path(f"{path}{suffix}").unlink(missing_ok=True)
+        for pattern in _SHAPEFILE_SIDECARS if path.suffix.lower() == ".shp" else _SIDECARS:
+            path.with_name(pattern.format(name=path.name, stem=path.stem)).unlink(missing_ok=True)
         for sidecar in folder.iterdir():
             sidecar.replace(path.with_name(sidecar.name))
     except OSError as error:

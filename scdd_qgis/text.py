@@ -21,3 +21,12 @@ def listing(items: Iterable[object], most: int = 20) -> str:
     """Join items for a message, cutting a long list short."""
     names = [str(item) for item in items]
     return ", ".join(names[:most]) + (", …" if len(names) > most else "")
+
+
+def spreadsheet_text(value: object) -> object:
+    """Keep a spreadsheet from running a CSV cell's text as a formula."""
+    return (
+        f"'{value}"
+        if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+        else value
+    )

@@ -116,3 +116,6 @@ def _reference(call: Call, source: Source) -> tuple[Shapes | Source, str]:
         field, value = trained_field, value or trained_value
         call.feedback.info(tr("The target is '{value}' in the field '{field}'.", value=value, field=field))
     return call.shapes("REFERENCE", call.crs("INPUT"), field), value
+
+
+ALGORITHMS = [Assess]

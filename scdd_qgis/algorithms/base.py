@@ -92,7 +92,8 @@ class Algorithm(QgsProcessingAlgorithm):
         feedback: QgsProcessingFeedback | None,
     ) -> dict[str, Any]:
         try:
-            return self.execute(Call(self, parameters, context, feedback or QgsProcessingFeedback()))
+            with Call(self, parameters, context, feedback or QgsProcessingFeedback()) as call:
+                return self.execute(call)
         except ScddError as error:
             message = str(error)
         # Raised out here, so that QGIS shows the message without a chain of tracebacks.

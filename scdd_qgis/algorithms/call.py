@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from qgis.core import (
@@ -15,6 +17,7 @@ from qgis.core import (
 
 from ..errors import InputError
 from ..feedback import Feedback
+from ..outputs import Outputs
 from ..text import tr
 from . import layers
 
@@ -25,7 +28,9 @@ if TYPE_CHECKING:
     from ..raster.shapes import Shapes
 
 
-class Call:
+class Call(ExitStack):
+    """A context: files staged through it take their names when it ends without an error."""
+
     def __init__(
         self,
         algorithm: QgsProcessingAlgorithm,
@@ -33,6 +38,9 @@ class Call:
         context: QgsProcessingContext,
         feedback: QgsProcessingFeedback,
     ) -> None:
+        super().__init__()
+        self._input_files: list[str] = []
+        self._outputs: Outputs | None = None
         self._algorithm, self._parameters, self.context = algorithm, parameters, context
         self.feedback = Feedback(
             feedback.pushInfo,
@@ -44,6 +52,14 @@ class Call:
     def get(self, kind: str, name: str, *more: Any) -> Any:
         """Return what ``parameterAs<kind>`` gives."""
         return getattr(self._algorithm, f"parameterAs{kind}")(self._parameters, name, self.context, *more)
+
+    def raw(self, name: str) -> Any:
+        return self._parameters.get(name)
+
+    def stage(self, destination: str, suffixes: tuple[str, ...]) -> Path:
+        """Stage a file that the algorithm writes itself, having read its input layers."""
+        self._outputs = self._outputs or self.enter_context(Outputs(self._input_files))
+        return self._outputs.stage(destination, suffixes)
 
     def given(self, name: str) -> bool:
         return not layers.is_null(self._parameters.get(name)) and self._parameters[name] != ""
@@ -70,6 +86,7 @@ class Call:
         layer = self.get("RasterLayer", name)
         if layer is None:
             raise self._not_loaded(name)
+        self._input_files.append(layers.file_of(layer))
         return layer
 
     def raster(self, name: str) -> Source:
@@ -88,6 +105,7 @@ class Call:
             raise self._not_loaded(name)
         layer = self.get("VectorLayer", name)
         path = layers.file_of(layer) if layer else ""
+        self._input_files.append(path)
         return layers.read_shapes(
             source, path, class_field, crs, self.context.transformContext(), self.feedback
         )

@@ -9,7 +9,6 @@ from typing import Any
 from qgis.core import (
     QgsProcessingOutputNumber,
     QgsProcessingParameterExtent,
-    QgsProcessingParameterFile,
     QgsProcessingParameterRasterDestination,
 )
 
@@ -36,10 +35,7 @@ class Classify(Algorithm):
         yield p.raster(
             "INPUT", tr("Image"), tr("The image to map, with the bands that the model was trained on.")
         )
-        yield p.described(
-            QgsProcessingParameterFile("MODEL", tr("Model"), fileFilter=p.MODEL_FILTER),
-            tr("A .scdd file from one of the training algorithms."),
-        )
+        yield p.model()
         yield p.mask(
             "STUDY_AREA",
             tr("Study area"),
@@ -82,7 +78,7 @@ class Classify(Algorithm):
         map_path, score_path = call.get("OutputLayer", "OUTPUT"), call.get("OutputLayer", "OUTPUT_SCORE")
         mapped = classify(scene, call.get("File", "MODEL"), map_path, score_path, call.feedback)
         label = mapped.model.label
-        present(call.context, map_path, label, style_map)
+        present(call.context, map_path, label, style_map, rank=1)
         present(
             call.context,
             score_path,
@@ -91,3 +87,6 @@ class Classify(Algorithm):
         )
         results = {"OUTPUT": map_path, "TARGET_PIXELS": mapped.target_pixels, "MAPPED_HA": mapped.hectares}
         return results | ({"OUTPUT_SCORE": score_path} if score_path else {})
+
+
+ALGORITHMS = [Classify]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
     QgsProcessing,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterEnum,
+    QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
+    QgsProcessingParameterFile,
     QgsProcessingParameterFileDestination,
     QgsProcessingParameterMapLayer,
     QgsProcessingParameterNumber,
@@ -21,6 +24,8 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 from ..text import tr
 
 MODEL_FILTER = tr("SCDD models (*.scdd)")
+# The model that was made last, for the next dialog to offer: a temporary file is hard to browse to.
+latest_model: list[str] = []
 _TYPES = QgsProcessing.SourceType
 
 
@@ -82,6 +87,13 @@ def number(
     )
 
 
+def model() -> Parameter:
+    parameter = QgsProcessingParameterFile("MODEL", tr("Model"), fileFilter=MODEL_FILTER)
+    if latest_model and Path(latest_model[0]).exists():
+        parameter.setGuiDefaultValueOverride(latest_model[0])
+    return described(parameter, tr("A .scdd file from one of the training algorithms."))
+
+
 def seed() -> Parameter:
     help = tr("The same inputs and seed give the same result.")
     return number("SEED", tr("Random seed"), help, 0, 0, 2**31 - 1, whole=True)
@@ -115,6 +127,13 @@ def exclusion() -> tuple[Parameter, Parameter]:
             )
         ),
     )
+
+
+def sink(
+    name: str, title: str, help: str, kind: Any = _TYPES.TypeVector, *, optional: bool = False
+) -> Parameter:
+    """An optional one is off in the toolbox until the user asks for it."""
+    return described(QgsProcessingParameterFeatureSink(name, title, kind, None, optional, not optional), help)
 
 
 def report(help: str) -> Parameter:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+import importlib
+import pkgutil
+from pathlib import Path
 from typing import ClassVar
 
 from qgis.core import QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
-from ..descriptors.table import METHODS
 from ..shipped import icon_path, version
 from ..text import tr
-from .assess import Assess
-from .classify import Classify
-from .train import Train
 
 PROVIDER_ID = "scdd"
 
@@ -43,5 +42,7 @@ class Provider(QgsProcessingProvider):
         return ["tif", "tiff"]
 
     def loadAlgorithms(self) -> None:
-        for algorithm in (*map(Train, METHODS.values()), Classify(), Assess()):
-            self.addAlgorithm(algorithm)
+        """Add each module's ``ALGORITHMS``: the functions or classes that make them."""
+        for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+            for make in getattr(importlib.import_module(f".{module.name}", __package__), "ALGORITHMS", ()):
+                self.addAlgorithm(make())

@@ -70,12 +70,13 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):
 _stylers: list[_Styler] = []
 
 
-def present(context: QgsProcessingContext, path: str, name: str, style: Style) -> None:
-    """Name and style an output, if it is going to be loaded."""
+def present(context: QgsProcessingContext, path: str, name: str, style: Style, rank: int = 0) -> None:
+    """Name and style an output, if it is going to be loaded. A higher ``rank`` lies on top."""
     if not context.willLoadLayerOnCompletion(path):
         return
     details = context.layerToLoadOnCompletionDetails(path)
     details.name, details.forceName = name, True
+    details.layerSortKey = rank  # QGIS 3.32 and later
     styler = _Styler(style)
     _stylers[:] = [*(other for other in _stylers if not sip.isdeleted(other)), styler]
     details.setPostProcessor(styler)

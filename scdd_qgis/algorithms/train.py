@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterFileDestination
 
-from ..descriptors.table import Method, Setting
+from ..descriptors.table import METHODS, Method, Setting
 from ..text import tr
 from . import parameters as p
 from .base import TRAINING, Algorithm
@@ -98,6 +99,7 @@ class Train(Algorithm):
         settings = {setting.name: _value(call, setting) for setting in self._method.settings}
         output = call.get("FileOutput", "OUTPUT")
         model = train(training, self._method.name, output, settings, call.text("LABEL"), call.feedback)
+        p.latest_model[:] = [output]
         return {"OUTPUT": output, "SAMPLES": model.training["samples"], "GROUPS": model.training["groups"]}
 
 
@@ -113,3 +115,6 @@ def _value(call: Call, setting: Setting) -> float | str | None:
         return call.get("EnumString", setting.name.upper())
     value = call.number(setting.name.upper())
     return int(value) if setting.whole and value is not None else value
+
+
+ALGORITHMS = [partial(Train, method) for method in METHODS.values()]

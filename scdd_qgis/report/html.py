@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -14,6 +15,7 @@ table { border-collapse: collapse; margin: 1em 0 }
 th, td { border-bottom: 1px solid #ccc; padding: .3em .9em; text-align: right }
 th:first-child { text-align: left }
 tbody th { font-weight: normal }
+img { max-width: 100% }
 footer { color: #666; font-size: small; margin-top: 2em }
 """
 
@@ -34,6 +36,10 @@ def heading(text: str) -> str:
 
 def paragraph(text: str) -> str:
     return f"<p>{escape(text)}</p>"
+
+
+def picture(png: bytes, description: str) -> str:
+    return f'<p><img alt="{escape(description)}" src="data:image/png;base64,{b64encode(png).decode()}"></p>'
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -7,8 +7,6 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parents[n]) for n in (1, 2)]
-
 from helpers import command, run
 from inputs import fields_over, large_image, start_qgis
 
