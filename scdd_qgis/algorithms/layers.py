@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 MOST_FEATURES = 2_000_000
 GROUP_FIELD = "group"
+STRATUM_FIELDS = "stratum", "stratum_ha"
 _NOWHERE = bytes(QgsGeometry.fromWkt("POINT (1e30 1e30)").asWkb())
 
 
@@ -103,8 +104,9 @@ def read_shapes(
                 most=MOST_FEATURES,
             )
         )
+    design = [fields.lookupField(field) for field in STRATUM_FIELDS] if is_stratified(fields.names()) else []
     columns: dict[int, list[object]] = {
-        i: [] for i in (class_index if class_field else -1, group_index) if i >= 0
+        i: [] for i in (class_index if class_field else -1, group_index, *design) if i >= 0
     }
     request = QgsFeatureRequest().setSubsetOfAttributes(list(columns))
     # A polygon that crosses itself still covers pixels, so Processing must not stop at it.
@@ -118,9 +120,13 @@ def read_shapes(
         for index, column in columns.items():
             column.append(None if is_null(value := feature[index]) else value)
     classes = columns[class_index] if class_field else None
-    return Shapes(
-        name, geometries, classes, columns.get(group_index), class_field, source.sourceCrs().isValid(), path
-    )
+    strata = list(zip(columns[design[0]], columns[design[1]])) if design else None
+    has_crs = source.sourceCrs().isValid()
+    return Shapes(name, geometries, classes, columns.get(group_index), class_field, has_crs, path, strata)
+
+
+def is_stratified(field_names: list[str]) -> bool:
+    return set(STRATUM_FIELDS) <= {name.lower() for name in field_names}
 
 
 def _plain_wkb(geometry: QgsGeometry, transform: QgsCoordinateTransform) -> bytes:

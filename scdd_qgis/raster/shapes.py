@@ -30,6 +30,8 @@ class Shapes:
     class_field: str = ""
     has_crs: bool = True
     path: str = ""
+    # Each feature's stratum and that stratum's hectares, if the layer is a stratified validation sample.
+    strata: Sequence[tuple[object, object]] | None = None
 
 
 class Overlay:

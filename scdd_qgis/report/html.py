@@ -15,6 +15,7 @@ table { border-collapse: collapse; margin: 1em 0 }
 th, td { border-bottom: 1px solid #ccc; padding: .3em .9em; text-align: right }
 th:first-child { text-align: left }
 tbody th { font-weight: normal }
+.wide { overflow-x: auto }
 img { max-width: 100% }
 footer { color: #666; font-size: small; margin-top: 2em }
 """
@@ -49,12 +50,17 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         f"<tr><th>{_cell(row[0])}</th>{''.join(f'<td>{_cell(value)}</td>' for value in row[1:])}</tr>"
         for row in rows
     )
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    return f'<div class="wide"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
 
 
 def _cell(value: object) -> str:
+    return escape(cell_text(value))
+
+
+def cell_text(value: object) -> str:
+    """Return a value as tables show it. This alone returns plain text."""
     if value is None:
         return ""
     if isinstance(value, float):
         return f"{value:.4f}"
-    return f"{value:,}" if isinstance(value, int) else escape(str(value))
+    return f"{value:,}" if isinstance(value, int) else str(value)

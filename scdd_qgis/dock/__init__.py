@@ -1,0 +1,1 @@
+"""The dock. It is imported only when the user first opens it."""
