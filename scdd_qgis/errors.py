@@ -32,6 +32,16 @@ class Cancelled(ScddError):
     """The user stopped the job."""
 
 
+def too_few(count: int, least: int) -> InputError:
+    return InputError(
+        tr(
+            "Found {count} sample(s), and this method needs at least {least}. Add polygons or points.",
+            count=count,
+            least=least,
+        )
+    )
+
+
 def require(module: str, package: str = "scikit-learn") -> None:
     """Import ``module``, or say how to install the ``package`` that brings it."""
     try:

@@ -2,46 +2,119 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import reduce
 from typing import ClassVar
 
 import numpy as np
 
-from .descriptors.kernels import Kernel
+from .descriptors.table import RULES
 from .features.bands import BandChoice
 from .features.recipe import Recipe
+from .features.texture import Texture
+from .kernels.base import Kernel
 from .shaped import Shaped, expect
 
 QUANTILES = np.linspace(0, 1, 201)
+MOST_MEMBERS = 200
+
+
+class Scorer:
+    """Accepts the pixels that it scores at ``threshold`` or above."""
+
+    threshold: float
+
+    @property
+    def reach(self) -> float:
+        """How far above the threshold the most typical target pixels score."""
+        raise NotImplementedError
+
+    def detectors(self) -> list[Detector]:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
-class Detector(Shaped):
-    """Accepts the pixels whose features the kernel scores at ``threshold`` or above."""
+class Detector(Shaped, Scorer):
+    """Bands become layers of texture, the recipe makes those features, and the kernel scores them."""
 
     bands: BandChoice
     recipe: Recipe
     kernel: Kernel
     threshold: float
     held_out: np.ndarray  # evenly spaced quantiles of the held-out target scores
+    texture: Texture = field(default_factory=Texture)
     SHAPES: ClassVar[dict[str, str]] = {"held_out": "q"}
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        expect(len(self.bands.used) == len(self.recipe.centre), "the recipe does not fit the bands")
+        layers = len(self.bands.used) * self.texture.layers_per_band
+        expect(layers == len(self.recipe.centre), "the recipe does not fit the bands")
         expect(self.recipe.feature_count == self.kernel.feature_count, "the kernel does not fit the recipe")
 
     @property
     def reach(self) -> float:
-        """How far above the threshold the most typical target pixels score."""
-        return float(np.quantile(self.held_out, 0.9) - self.threshold) or 1.0
+        return abs(float(np.quantile(self.held_out, 0.9) - self.threshold)) or 1.0
+
+    def detectors(self) -> list[Detector]:
+        return [self]
+
+
+@dataclass(frozen=True, eq=False)
+class Committee(Scorer):
+    """Joins its members' scores by mean, median or vote. The joined score lies between -1 and 1."""
+
+    members: tuple[Scorer, ...]
+    rule: str
+    threshold: float = 0.0
+
+    def __post_init__(self) -> None:
+        expect(self.rule in RULES and self.members, "no such committee")
+        expect(len(self.detectors()) <= MOST_MEMBERS, "too many members")
+
+    @property
+    def reach(self) -> float:
+        return abs((1.0 if self.rule == "vote" else 0.5) - self.threshold) or 1.0
+
+    @property
+    def needs_only_signs(self) -> bool:
+        """Whether the members' verdicts, without their scores, settle the committee's."""
+        return self.rule == "vote" or (
+            self.rule == "median" and len(self.members) % 2 == 1 and not self.threshold
+        )
+
+    def detectors(self) -> list[Detector]:
+        return [detector for member in self.members for detector in member.detectors()]
+
+    def join(self, margins: Sequence[np.ndarray]) -> np.ndarray:
+        """Take each member's scores less its threshold. A NaN in any gives NaN."""
+        if self.rule == "vote":
+            votes = reduce(np.add, ((margin >= 0) + 0 * margin for margin in margins))
+            return (2 * votes - np.float32(len(margins) + 0.5)) / np.float32(
+                len(margins)
+            )  # A tie is rejected.
+        # One scale for all: 0 at the threshold, a half for the most typical targets, and -1 far away.
+        scaled = [margin / (np.abs(margin) + np.float32(m.reach)) for m, margin in zip(self.members, margins)]
+        return reduce(np.add, scaled) / np.float32(len(scaled)) if self.rule == "mean" else _median(scaled)
+
+
+def _median(layers: list[np.ndarray]) -> np.ndarray:
+    """Sort half of the layers by whole-array swaps, which is many times quicker than sorting each pixel."""
+    count = len(layers)
+    for place in range(count // 2 + 1):
+        for other in range(place + 1, count):
+            layers[place], layers[other] = (
+                np.minimum(layers[place], layers[other]),
+                np.maximum(layers[place], layers[other]),
+            )
+    return (layers[(count - 1) // 2] + layers[count // 2]) / np.float32(2)
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     label: str
     method: str
-    scorer: Detector
+    scorer: Scorer
     parameters: dict
     seed: int
     training: dict

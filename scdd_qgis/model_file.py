@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import hashlib
 import json
 import math
 import typing
@@ -14,11 +15,14 @@ from typing import Any
 
 import numpy as np
 
-from .descriptors.kernels import LogRadialSum, Quadratic
 from .errors import ModelFileError
 from .features.bands import BandChoice
-from .features.recipe import Recipe
-from .model import Detector, Model
+from .features.recipe import Recipe, ReducedRecipe
+from .features.texture import Texture
+from .kernels.dense import Mixture, Network, Quadratic
+from .kernels.neighbours import Nearest, NearestRatio, Neighbours, Segments
+from .kernels.radial import LogRadialSum, RadialSum
+from .model import Committee, Detector, Model
 from .shaped import expect
 from .shipped import version
 from .text import tr
@@ -34,6 +38,16 @@ _KINDS: dict[str, type] = {
     "detector": Detector,
     "bands": BandChoice,
     "recipe": Recipe,
+    "reduced_recipe": ReducedRecipe,
+    "texture": Texture,
+    "committee": Committee,
+    "mixture": Mixture,
+    "network": Network,
+    "nearest": Nearest,
+    "nearest_ratio": NearestRatio,
+    "neighbours": Neighbours,
+    "segments": Segments,
+    "radial_sum": RadialSum,
     "quadratic": Quadratic,
     "log_radial_sum": LogRadialSum,
 }
@@ -69,6 +83,18 @@ def save(model: Model, path: Path) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in {_HEADER: text, **members}.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def digest(path: str | Path) -> str:
+    """Identify a model file, wherever it has been moved."""
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+def fingerprint(part: object) -> str:
+    """Identify a part of a model by its content, in whichever files it stands."""
+    members: dict[str, bytes] = {}
+    text = json.dumps(_encode(part, members)).encode()
+    return hashlib.sha256(b"".join([text, *members.values()])).hexdigest()
 
 
 def load(path: str | Path) -> Model:

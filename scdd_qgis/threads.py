@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack
 from functools import cache
 from typing import Any, TypeVar
 
@@ -19,9 +19,24 @@ from .feedback import Feedback
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_lock = threading.Lock()
-_limit = ExitStack()
-_holders = 0
+
+class Shared:
+    """A process-wide setting that jobs share: the first in sets it, and the last out restores it."""
+
+    def __init__(self, setting: Callable[[], AbstractContextManager]) -> None:
+        self._setting, self._lock, self._stack, self._holders = setting, threading.Lock(), ExitStack(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._holders:
+                self._stack.enter_context(self._setting())
+            self._holders += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                self._stack.close()
 
 
 def core_count() -> int:
@@ -37,21 +52,11 @@ def _controller() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-@contextmanager
-def single_blas_thread() -> Iterator[None]:
-    """Hold BLAS to one thread. The limit is process-wide, so the last job out restores it."""
-    global _holders
-    with _lock:
-        if not _holders:
-            _limit.enter_context(_controller().limit(limits=1))
-        _holders += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                _limit.close()
+_ONE_BLAS_THREAD = Shared(lambda: _controller().limit(limits=1))
+
+
+def single_blas_thread() -> Shared:
+    return _ONE_BLAS_THREAD
 
 
 def run_in_order(

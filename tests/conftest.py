@@ -4,6 +4,8 @@ import shutil
 import numpy as np
 import pytest
 from helpers import SHARED, Scene, run
+from qgis.core import QgsRasterLayer, QgsVectorLayer
+from qgis.PyQt import sip
 
 import scdd_qgis
 
@@ -13,7 +15,11 @@ def plugin(qgis_app, qgis_processing):
     loaded = scdd_qgis.classFactory(None)
     loaded.initProcessing()
     yield loaded
-    gc.collect()  # A layer that outlives QGIS crashes the exit.
+    # A layer that outlives QGIS crashes the exit, and QGIS keeps the frames of each failed run.
+    gc.collect()
+    for layer in [item for item in gc.get_objects() if type(item) in (QgsRasterLayer, QgsVectorLayer)]:
+        if not sip.isdeleted(layer) and sip.ispyowned(layer):
+            sip.delete(layer)
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from scipy.special import logsumexp
 
 from scdd_qgis.descriptors.gaussian import Gaussian
 from scdd_qgis.descriptors.holdout import assign_folds, threshold
-from scdd_qgis.descriptors.kernels import LogRadialSum
-from scdd_qgis.descriptors.sketch import sketch
 from scdd_qgis.descriptors.svdd import SVDD
 from scdd_qgis.descriptors.table import METHODS
 from scdd_qgis.features.recipe import FeatureOptions
+from scdd_qgis.kernels.radial import LogRadialSum
+from scdd_qgis.kernels.sketch import sketch
 from scdd_qgis.sampling.groups import random_keys, spread_over_groups
 
 

@@ -12,13 +12,14 @@ from qgis.core import (
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingFeedback,
+    QgsProperty,
     QgsRasterLayer,
 )
 
 from ..errors import InputError
 from ..feedback import Feedback
 from ..outputs import Outputs
-from ..text import tr
+from ..text import listing, tr
 from . import layers
 
 if TYPE_CHECKING:
@@ -61,6 +62,36 @@ class Call(ExitStack):
         self._outputs = self._outputs or self.enter_context(Outputs(self._input_files))
         return self._outputs.stage(destination, suffixes)
 
+    def has(self, name: str) -> bool:
+        return self._algorithm.parameterDefinition(name) is not None
+
+    def choices(self, name: str) -> list[str]:
+        """Read an enum. QGIS's own reader would put the default in place of a misspelt option."""
+        definition = self._algorithm.parameterDefinition(name)
+        value = self.raw(name) if self.given(name) else definition.defaultValue()
+        if isinstance(value, QgsProperty):
+            value = self.text(name)
+        chosen = [str(item).strip() for item in (value if isinstance(value, list) else str(value).split(","))]
+        if unknown := [item for item in chosen if item not in definition.options()]:
+            raise InputError(
+                tr(
+                    "{title}: '{text}' is not one of {options}.",
+                    title=self._title(name),
+                    text=unknown[0],
+                    options=listing(definition.options()),
+                )
+            )
+        return chosen
+
+    def choice(self, name: str) -> str:
+        return self.choices(name)[0]
+
+    def whole_numbers(self, name: str) -> list[int]:
+        numbers = self.numbers(name)
+        if not all(number.is_integer() for number in numbers):
+            raise InputError(tr("{title}: give whole numbers.", title=self._title(name)))
+        return [int(number) for number in numbers]
+
     def given(self, name: str) -> bool:
         return not layers.is_null(self._parameters.get(name)) and self._parameters[name] != ""
 
@@ -74,7 +105,8 @@ class Call(ExitStack):
         return self.get("Double", name)
 
     def numbers(self, name: str) -> list[float]:
-        text = self.text(name)
+        value = self.raw(name)
+        text = ",".join(map(str, value)) if isinstance(value, list) else self.text(name)
         try:
             return [float(item) for item in re.split(r"[\s,;]+", text) if item]
         except ValueError:
@@ -118,7 +150,7 @@ class Call(ExitStack):
         )
 
     def _mask(self, name: str, crs: QgsCoordinateReferenceSystem) -> Source | Shapes | None:
-        if self._algorithm.parameterDefinition(name) is None or not self.given(name):
+        if not self.has(name) or not self.given(name):
             return None
         layer = self.get("Layer", name)
         return layers.raster_source(layer) if isinstance(layer, QgsRasterLayer) else self.shapes(name, crs)

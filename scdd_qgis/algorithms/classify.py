@@ -1,14 +1,16 @@
-"""Apply a model to an image."""
+"""Apply models to an image."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from qgis.core import (
+    QgsProcessingOutputMultipleLayers,
     QgsProcessingOutputNumber,
     QgsProcessingParameterExtent,
+    QgsProcessingParameterFolderDestination,
     QgsProcessingParameterRasterDestination,
 )
 
@@ -16,7 +18,70 @@ from ..text import tr
 from . import parameters as p
 from .base import MAPPING, Algorithm
 from .call import Call
-from .styling import present, style_map, style_score
+from .styling import load, present, style_map, style_score
+
+if TYPE_CHECKING:
+    from ..jobs.classify import Mapped, Scene
+
+
+def area_parameters() -> tuple[p.Parameter, ...]:
+    extent = QgsProcessingParameterExtent("EXTENT", tr("Extent"), optional=True)
+    return (
+        p.mask(
+            "STUDY_AREA",
+            tr("Study area"),
+            tr("Map only inside these polygons, or where this raster is not 0."),
+        ),
+        *p.exclusion(),
+        *p.advanced(p.described(extent, tr("Crop the outputs to the image's pixels in this rectangle."))),
+    )
+
+
+def _image() -> p.Parameter:
+    return p.raster(
+        "INPUT", tr("Image"), tr("The image to map, with the bands that the model was trained on.")
+    )
+
+
+def _by_position() -> tuple[p.Parameter, ...]:
+    help = tr("Ignore band names, and take the bands in the order of the training image.")
+    return p.advanced(p.flag("BY_POSITION", tr("Match bands by position"), help, default=False))
+
+
+def map_outputs() -> tuple[Any, ...]:
+    return (
+        p.described(
+            QgsProcessingParameterRasterDestination("OUTPUT", tr("Map")),
+            tr("A GeoTIFF: 1 target, 0 other, 255 no data."),
+        ),
+        p.described(
+            QgsProcessingParameterRasterDestination("OUTPUT_SCORE", tr("Score"), optional=True),
+            tr("A GeoTIFF of scores: the higher, the more like the target. The map accepts 0 and above."),
+        ),
+        QgsProcessingOutputNumber("TARGET_PIXELS", tr("Target pixels")),
+        QgsProcessingOutputNumber("MAPPED_HA", tr("Mapped area (ha)")),
+    )
+
+
+def scene_of(call: Call) -> Scene:
+    from ..jobs.classify import Scene
+
+    crs, by_position = call.crs("INPUT"), call.has("BY_POSITION") and call.get("Boolean", "BY_POSITION")
+    return Scene(call.raster("INPUT"), call.extent("EXTENT", crs), call.masks(crs), by_position)
+
+
+def map_results(call: Call, mapped: Mapped) -> dict[str, Any]:
+    """Name and style the rasters that will be loaded, and return the results."""
+    order, label = mapped.order, mapped.model.label
+    present(call.context, order.map_path, label, style_map, rank=1)
+    present(
+        call.context,
+        order.score_path,
+        tr("{label} score", label=label),
+        partial(style_score, reach=mapped.model.scorer.reach),
+    )
+    results = {"OUTPUT": order.map_path, "TARGET_PIXELS": mapped.target_pixels, "MAPPED_HA": mapped.hectares}
+    return results | ({"OUTPUT_SCORE": order.score_path} if order.score_path else {})
 
 
 class Classify(Algorithm):
@@ -32,61 +97,60 @@ class Classify(Algorithm):
     )
 
     def declare(self) -> Iterator[Any]:
-        yield p.raster(
-            "INPUT", tr("Image"), tr("The image to map, with the bands that the model was trained on.")
-        )
-        yield p.model()
-        yield p.mask(
-            "STUDY_AREA",
-            tr("Study area"),
-            tr("Map only inside these polygons, or where this raster is not 0."),
-        )
-        yield from p.exclusion()
-        yield from p.advanced(
-            p.described(
-                QgsProcessingParameterExtent("EXTENT", tr("Extent"), optional=True),
-                tr("Crop the outputs to the image's pixels in this rectangle."),
-            ),
-            p.flag(
-                "BY_POSITION",
-                tr("Match bands by position"),
-                tr("Ignore band names, and take the bands in the order of the training image."),
-                default=False,
-            ),
-        )
-        yield p.described(
-            QgsProcessingParameterRasterDestination("OUTPUT", tr("Map")),
-            tr("A GeoTIFF: 1 target, 0 other, 255 no data."),
-        )
-        yield p.described(
-            QgsProcessingParameterRasterDestination("OUTPUT_SCORE", tr("Score"), optional=True),
-            tr("A GeoTIFF of scores: the higher, the more like the target. The map accepts 0 and above."),
-        )
-        yield QgsProcessingOutputNumber("TARGET_PIXELS", tr("Target pixels"))
-        yield QgsProcessingOutputNumber("MAPPED_HA", tr("Mapped area (ha)"))
+        yield from (_image(), p.model(), *area_parameters(), *_by_position(), *map_outputs())
 
     def execute(self, call: Call) -> dict[str, Any]:
-        from ..jobs.classify import Scene, classify
+        from ..jobs.classify import classify
 
-        crs = call.crs("INPUT")
-        scene = Scene(
-            call.raster("INPUT"),
-            call.extent("EXTENT", crs),
-            call.masks(crs),
-            call.get("Boolean", "BY_POSITION"),
+        paths = call.get("OutputLayer", "OUTPUT"), call.get("OutputLayer", "OUTPUT_SCORE")
+        return map_results(call, classify(scene_of(call), call.get("File", "MODEL"), *paths, call.feedback))
+
+
+class ClassifyAll(Algorithm):
+    NAME = "classify_all"
+    TITLE = tr("Classify with all")
+    GROUP = MAPPING
+    HELP = tr(
+        "Applies every model in a folder to an image, in one pass.\n"
+        "A descriptor that several models share is scored once, so combiners cost almost nothing more. "
+        "Each map is named after its model's file. A model that cannot be applied is named in the log, and "
+        "the others go on."
+    )
+
+    def declare(self) -> Iterator[Any]:
+        yield from (_image(), p.model_folder(), *area_parameters(), *_by_position())
+        yield p.flag(
+            "SCORES",
+            tr("Write score rasters too"),
+            tr("They give AUC and curves, and take more time and disk."),
+            default=False,
         )
-        map_path, score_path = call.get("OutputLayer", "OUTPUT"), call.get("OutputLayer", "OUTPUT_SCORE")
-        mapped = classify(scene, call.get("File", "MODEL"), map_path, score_path, call.feedback)
-        label = mapped.model.label
-        present(call.context, map_path, label, style_map, rank=1)
-        present(
-            call.context,
-            score_path,
-            tr("{label} score", label=label),
-            partial(style_score, reach=mapped.model.scorer.reach),
+        yield p.flag(
+            "LOAD", tr("Open the maps"), tr("Add them to the project, if there is one."), default=True
         )
-        results = {"OUTPUT": map_path, "TARGET_PIXELS": mapped.target_pixels, "MAPPED_HA": mapped.hectares}
-        return results | ({"OUTPUT_SCORE": score_path} if score_path else {})
+        yield p.described(
+            QgsProcessingParameterFolderDestination("OUTPUT", tr("Folder of maps")),
+            tr("Rasters of the same name are replaced."),
+        )
+        yield QgsProcessingOutputMultipleLayers("OUTPUT_MAPS", tr("Maps"))
+        yield QgsProcessingOutputMultipleLayers("OUTPUT_SCORES", tr("Score rasters"))
+
+    def execute(self, call: Call) -> dict[str, Any]:
+        from ..jobs.classify import classify_folder
+
+        folder = call.get("FileOutput", "OUTPUT")
+        results = classify_folder(
+            scene_of(call), call.get("File", "MODELS"), folder, call.get("Boolean", "SCORES"), call.feedback
+        )
+        maps, scores = (
+            [m.order.map_path for m in results],
+            [m.order.score_path for m in results if m.order.score_path],
+        )
+        if call.get("Boolean", "LOAD"):
+            load(call.context, [*scores, *maps], tr("SCDD maps"))
+        for mapped in results:
+            map_results(call, mapped)
+        return {"OUTPUT": folder, "OUTPUT_MAPS": maps, "OUTPUT_SCORES": scores}
 
 
-ALGORITHMS = [Classify]
+ALGORITHMS = [Classify, ClassifyAll]

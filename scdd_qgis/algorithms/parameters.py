@@ -24,8 +24,8 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 from ..text import tr
 
 MODEL_FILTER = tr("SCDD models (*.scdd)")
-# The model that was made last, for the next dialog to offer: a temporary file is hard to browse to.
-latest_model: list[str] = []
+# The model and the folder that were made last, for the next dialog: temporary files are hard to find.
+latest: dict[str, str] = {}
 _TYPES = QgsProcessing.SourceType
 
 
@@ -89,9 +89,20 @@ def number(
 
 def model() -> Parameter:
     parameter = QgsProcessingParameterFile("MODEL", tr("Model"), fileFilter=MODEL_FILTER)
-    if latest_model and Path(latest_model[0]).exists():
-        parameter.setGuiDefaultValueOverride(latest_model[0])
-    return described(parameter, tr("A .scdd file from one of the training algorithms."))
+    return described(_offering_latest(parameter), tr("A .scdd file from one of the training algorithms."))
+
+
+def model_folder() -> Parameter:
+    parameter = QgsProcessingParameterFile(
+        "MODELS", tr("Folder of models"), QgsProcessingParameterFile.Behavior.Folder
+    )
+    return described(_offering_latest(parameter), tr("Every .scdd file in it is applied."))
+
+
+def _offering_latest(parameter: Parameter) -> Parameter:
+    if (path := latest.get(parameter.name())) and Path(path).exists():
+        parameter.setGuiDefaultValueOverride(path)
+    return parameter
 
 
 def seed() -> Parameter:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from qgis.core import (
     QgsColorRampShader,
@@ -11,6 +12,7 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingFeedback,
     QgsProcessingLayerPostProcessorInterface,
+    QgsProcessingUtils,
     QgsRasterLayer,
     QgsRasterShader,
     QgsSingleBandPseudoColorRenderer,
@@ -68,6 +70,16 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):
 
 # Processing skips a post-processor that Python has let go of. Each stays until QGIS deletes its half.
 _stylers: list[_Styler] = []
+
+
+def load(context: QgsProcessingContext, paths: Iterable[str], group: str) -> None:
+    """Have rasters that are no parameter's destination added to the project, if there is one."""
+    for path in paths if context.project() else ():
+        details = QgsProcessingContext.LayerDetails(
+            Path(path).stem, context.project(), Path(path).stem, QgsProcessingUtils.LayerHint.Raster
+        )
+        details.groupName = group  # QGIS 3.32 and later
+        context.addLayerToLoadOnCompletion(path, details)
 
 
 def present(context: QgsProcessingContext, path: str, name: str, style: Style, rank: int = 0) -> None:

@@ -6,13 +6,29 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterFileDestination
+from qgis.core import (
+    QgsProcessing,
+    QgsProcessingOutputNumber,
+    QgsProcessingParameterFolderDestination,
+    QgsProcessingParameterMultipleLayers,
+)
 
-from ..descriptors.table import METHODS, Method, Setting
+from ..descriptors.table import METHODS, RULES, Method
 from ..text import tr
 from . import parameters as p
 from .base import TRAINING, Algorithm
 from .call import Call
+from .training import (
+    feature_parameters,
+    label,
+    model_outputs,
+    model_results,
+    rejection,
+    sample_parameters,
+    setting_parameter,
+    setting_value,
+    training_of,
+)
 
 
 class Train(Algorithm):
@@ -38,83 +54,119 @@ class Train(Algorithm):
         return Train(self._method)
 
     def declare(self) -> Iterator[Any]:
-        yield p.raster("INPUT", tr("Image"), tr("The image to learn from: a file with any number of bands."))
-        yield p.features(
-            "TRAINING",
-            tr("Training samples"),
-            tr("Points or polygons of the target, in any CRS. Use many fields."),
-        )
-        yield p.class_field(
-            "TRAINING",
-            tr("Needed only if the layer holds other classes too. With none, every feature is target."),
-        )
-        yield p.class_value(
-            tr("The class field's value for the target. Letter case and stray spaces do not matter.")
-        )
-        yield p.number(
-            "REJECTION",
-            tr("Rejection fraction"),
-            tr("The share of the target that the map may miss. A higher share gives fewer false alarms."),
-            0.1,
-            0,
-            0.9,
-        )
-        yield from p.advanced(
-            *map(_setting, self._method.settings),
-            p.flag(
-                "STANDARDISE",
-                tr("Standardise the bands"),
-                tr("Scale each band by its spread over the target, so that no band's units dominate."),
-                default=True,
-            ),
-            *p.exclusion(),
-            p.text(
-                "LABEL",
-                tr("Label"),
-                tr("The name of the model and its maps. By default, the class and the method."),
-            ),
-            p.seed(),
-        )
-        yield p.described(
-            QgsProcessingParameterFileDestination("OUTPUT", tr("Model"), p.MODEL_FILTER),
-            tr("The model, as one .scdd file."),
-        )
-        yield QgsProcessingOutputNumber("SAMPLES", tr("Training pixels used"))
-        yield QgsProcessingOutputNumber("GROUPS", tr("Groups of training pixels"))
+        yield from sample_parameters()
+        yield rejection()
+        yield from p.advanced(*map(setting_parameter, self._method.settings), *feature_parameters(), label())
+        yield from model_outputs()
 
     def execute(self, call: Call) -> dict[str, Any]:
-        from ..features.recipe import FeatureOptions
-        from ..jobs.train import Training, train
+        from ..jobs.train import train
 
-        crs = call.crs("INPUT")
-        training = Training(
-            call.raster("INPUT"),
-            call.shapes("TRAINING", crs, call.text("CLASS_FIELD")),
-            call.text("CLASS_VALUE"),
-            call.masks(crs),
-            FeatureOptions(call.get("Boolean", "STANDARDISE")),
-            rejection=call.get("Double", "REJECTION"),
-            seed=call.get("Int", "SEED"),
-        )
-        settings = {setting.name: _value(call, setting) for setting in self._method.settings}
+        settings = {setting.name: setting_value(call, setting) for setting in self._method.settings}
         output = call.get("FileOutput", "OUTPUT")
-        model = train(training, self._method.name, output, settings, call.text("LABEL"), call.feedback)
-        p.latest_model[:] = [output]
-        return {"OUTPUT": output, "SAMPLES": model.training["samples"], "GROUPS": model.training["groups"]}
+        return model_results(
+            output,
+            train(training_of(call), self._method.name, output, settings, call.text("LABEL"), call.feedback),
+        )
 
 
-def _setting(setting: Setting) -> p.Parameter:
-    words = setting.name.upper(), setting.title, setting.help
-    if setting.choices:
-        return p.choice(*words, list(setting.choices), setting.default)
-    return p.number(*words, setting.default, setting.least, setting.most, whole=setting.whole)
+class TrainAll(Algorithm):
+    NAME = "train_all"
+    TITLE = tr("Train all descriptors")
+    GROUP = TRAINING
+    HELP = tr(
+        "Trains the chosen descriptors and their combiners into a folder, one model a file.\n"
+        "The samples are read once. If one descriptor fails, the log says why and the others go on. "
+        "Then apply the folder with 'Classify with all'."
+    )
+
+    def declare(self) -> Iterator[Any]:
+        yield from sample_parameters()
+        yield p.choice(
+            "METHODS",
+            tr("Descriptors"),
+            tr("Each is trained with its default parameters."),
+            list(METHODS),
+            list(METHODS),
+            several=True,
+        )
+        yield rejection()
+        yield from p.advanced(
+            p.flag(
+                "COMBINE",
+                tr("Add the three combiners"),
+                tr("The mean, the median and the vote of the descriptors."),
+                default=True,
+            ),
+            p.flag(
+                "PRUNE",
+                tr("Leave weak members out of the combiners"),
+                tr(
+                    "A member is weak if it accepts much more of the image than the others, for the same "
+                    "share of the target."
+                ),
+                default=False,
+            ),
+            *feature_parameters(),
+        )
+        yield p.described(
+            QgsProcessingParameterFolderDestination("OUTPUT", tr("Folder of models")),
+            tr("Models of the same name are replaced."),
+        )
+        yield QgsProcessingOutputNumber("MODEL_COUNT", tr("Models written"))
+
+    def execute(self, call: Call) -> dict[str, Any]:
+        from ..jobs.train import train_all
+
+        folder, rules = (
+            call.get("FileOutput", "OUTPUT"),
+            list(RULES) if call.get("Boolean", "COMBINE") else [],
+        )
+        models = train_all(
+            training_of(call),
+            folder,
+            call.choices("METHODS"),
+            rules,
+            call.get("Boolean", "PRUNE"),
+            call.feedback,
+        )
+        p.latest["MODELS"] = folder
+        return {"OUTPUT": folder, "MODEL_COUNT": len(models)}
 
 
-def _value(call: Call, setting: Setting) -> float | str | None:
-    if setting.choices:
-        return call.get("EnumString", setting.name.upper())
-    value = call.number(setting.name.upper())
-    return int(value) if setting.whole and value is not None else value
+class Combine(Algorithm):
+    NAME = "combine"
+    TITLE = tr("Combine models")
+    GROUP = TRAINING
+    HELP = tr(
+        "Joins models of one class into a single self-contained model, by mean, median or vote.\n"
+        "The members' scores are first put on one scale, from their held-out target scores. A tied vote is "
+        "rejected. The members may use different bands and features."
+    )
+
+    def declare(self) -> Iterator[Any]:
+        yield p.described(
+            QgsProcessingParameterMultipleLayers("MODELS", tr("Models"), QgsProcessing.SourceType.TypeFile),
+            tr("Two or more .scdd files."),
+        )
+        yield p.choice(
+            "RULE",
+            tr("Rule"),
+            tr("The mean uses every score; the median and the vote ignore a few bad members."),
+            list(RULES),
+            "mean",
+        )
+        yield from p.advanced(label())
+        yield model_outputs()[0]
+
+    def execute(self, call: Call) -> dict[str, Any]:
+        from ..jobs.combine import combine
+
+        output = p.latest["MODEL"] = call.get("FileOutput", "OUTPUT")
+        combine(
+            call.get("FileList", "MODELS"), call.choice("RULE"), output, call.text("LABEL"), call.feedback
+        )
+        return {"OUTPUT": output}
 
 
-ALGORITHMS = [partial(Train, method) for method in METHODS.values()]
+ALGORITHMS = [*(partial(Train, method) for method in METHODS.values()), TrainAll, Combine]

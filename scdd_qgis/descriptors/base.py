@@ -9,14 +9,15 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ..errors import InputError
+from ..errors import InputError, too_few
 from ..features.recipe import AS_THEY_ARE, FeatureOptions
 from ..feedback import SILENT, Feedback
+from ..kernels.base import Kernel
 from ..sampling.groups import spread_over_groups
+from ..solvers import QUIET_SOLVERS
 from ..text import tr
 from ..threads import run_in_order
 from .holdout import assign_folds, threshold
-from .kernels import Kernel
 
 
 class Descriptor(OutlierMixin, BaseEstimator):
@@ -53,7 +54,8 @@ class Descriptor(OutlierMixin, BaseEstimator):
     ) -> Descriptor:
         """Fit to targets ``X`` (n, bands). Samples with no ``groups`` (n,) count as independent."""
         X = check_array(X, dtype=np.float64)
-        self.check_sample_count(len(X))
+        if len(X) < self.least_samples:
+            raise too_few(len(X), self.least_samples)
         if not 0 <= self.rejection < 1:
             raise InputError(tr("The rejection fraction must be at least 0 and below 1."))
         groups = np.arange(len(X)) if groups is None else np.unique(groups, return_inverse=True)[1]
@@ -64,7 +66,9 @@ class Descriptor(OutlierMixin, BaseEstimator):
         used = spread_over_groups(groups, rng.random(len(X)), self.most_samples)
         X, groups = X[used], groups[used]
         self.n_features_in_ = X.shape[1]
-        self.recipe_ = features.fit(X.T)
+        self.features_ = features = features.settled(X.shape[1], len(X), seed)
+        with QUIET_SOLVERS:
+            self.recipe_ = features.fit(X.T)
         self.chosen_ = self._choose(self.recipe_.apply(X.T).T, groups)
         self._fit_folds(X, assign_folds(groups, rng), features, seed, feedback)
         self.offset_ = threshold(self.held_out_, self.rejection)
@@ -86,19 +90,9 @@ class Descriptor(OutlierMixin, BaseEstimator):
                 self.held_out_[folds == fold] = kernel.score(recipe.apply(unseen))
             return kernel
 
-        run_in_order(fit_without, range(-1, folds.max() + 1), kernels.append, feedback)
+        with QUIET_SOLVERS:
+            run_in_order(fit_without, range(-1, folds.max() + 1), kernels.append, feedback)
         self.kernel_ = kernels[0]
-
-    def check_sample_count(self, count: int) -> None:
-        if count < self.least_samples:
-            raise InputError(
-                tr(
-                    "Found {count} sample(s), and this method needs at least {least}. Add polygons or "
-                    "points.",
-                    count=count,
-                    least=self.least_samples,
-                )
-            )
 
     def score_samples(self, X: Any) -> np.ndarray:
         """Return shape (n,): higher is more like the target."""

@@ -1,20 +1,39 @@
-"""Descriptors that draw one ellipsoid around the target."""
+"""Descriptors that draw ellipsoids around the target."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import numpy as np
+from scipy.stats import chi2
 from sklearn.covariance import shrunk_covariance
+from sklearn.mixture import GaussianMixture
 
+from ..kernels.dense import Mixture, Quadratic
+from ..solvers import k_means
 from .base import Descriptor
-from .kernels import Quadratic
+
+_MOST_STEPS = 200
+_MCD_STARTS = 20
 
 
 def whitening(covariance: np.ndarray) -> np.ndarray:
     """Return W with W'W the inverse covariance. Flat directions get a little thickness."""
     variances, axes = np.linalg.eigh(covariance)
     return axes.T / np.sqrt(np.maximum(variances, 1e-8 * variances[-1] or 1.0))[:, None]
+
+
+def ellipsoid(X: np.ndarray, regularisation: float) -> Quadratic:
+    centred = X - X.mean(axis=0)
+    covariance = centred.T @ centred / max(1, len(X) - 1)
+    return Quadratic(X.mean(axis=0), whitening(shrunk_covariance(covariance, regularisation)))
+
+
+def mixture_of(parts: list[Quadratic], shares: np.ndarray) -> Mixture:
+    """Return the log density of Gaussians that have these shares."""
+    matrices = np.array([part.matrix for part in parts])
+    heights = np.log(shares) + np.linalg.slogdet(matrices)[1] - matrices.shape[1] / 2 * np.log(2 * np.pi)
+    return Mixture(np.array([part.centre for part in parts]), matrices / np.sqrt(2), heights)
 
 
 class Gaussian(Descriptor):
@@ -25,6 +44,93 @@ class Gaussian(Descriptor):
         self.regularisation = regularisation
 
     def _fit_kernel(self, X: np.ndarray, seed: int) -> Quadratic:
-        centred = X - X.mean(axis=0)
-        covariance = centred.T @ centred / max(1, len(X) - 1)
-        return Quadratic(X.mean(axis=0), whitening(shrunk_covariance(covariance, self.regularisation)))
+        return ellipsoid(X, self.regularisation)
+
+
+class RobustGaussian(Gaussian):
+    """The same distance from Tyler's estimate of shape, in which far samples count for less."""
+
+    most_samples = 5_000
+
+    def _fit_kernel(self, X: np.ndarray, seed: int) -> Quadratic:
+        fitted, middle = ellipsoid(X, self.regularisation), chi2.median(X.shape[1])
+        squares = -fitted.score(X.T)
+        if not np.median(squares) > 0:
+            return fitted
+        for _ in range(_MOST_STEPS):
+            weights = 1 / np.maximum(squares, 1e-6 * np.median(squares))
+            centred = X - fitted.centre
+            shape = shrunk_covariance((centred.T * weights) @ centred / weights.sum(), self.regularisation)
+            moved = Quadratic(np.average(X, axis=0, weights=weights**0.25), whitening(shape))
+            before, squares = squares, -moved.score(X.T)
+            # The shape has no size of its own. A Gaussian's size keeps the folds comparable.
+            size = middle / max(np.median(squares), 1e-6 * squares.mean())
+            fitted, squares = Quadratic(moved.centre, moved.matrix * np.sqrt(size)), squares * size
+            if np.allclose(squares, before, rtol=1e-4, atol=1e-4):
+                break
+        return fitted
+
+
+class MCDGaussian(Gaussian):
+    """The same distance from the reweighted minimum covariance determinant estimate.
+
+    scikit-learn's estimator is not used: it cannot shrink, so it fails on flat or few samples.
+    """
+
+    most_samples = 5_000
+
+    def _fit_kernel(self, X: np.ndarray, seed: int) -> Quadratic:
+        (count, features), rng = X.shape, np.random.default_rng(seed)
+        half = min(count, (count + features + 1) // 2)
+        size = min(count, int(2 * half - count + 2 * (count - half) * max(0.5, 1 - self.rejection)))
+        starts = [X, *(rng.permutation(X)[: features + 1] for _ in range(_MCD_STARTS))]
+        rough = sorted(
+            (self._concentrate(X, ellipsoid(s, max(self.regularisation, 1e-3)), size, 2) for s in starts),
+            key=_volume,
+        )
+        raw = min((self._concentrate(X, start, size, _MOST_STEPS) for start in rough[:3]), key=_volume)
+        kept = -raw.score(X.T) < chi2.ppf(0.975, features) * _consistency(size / count, features)
+        final = ellipsoid(X[kept] if kept.any() else X, self.regularisation)
+        return Quadratic(final.centre, final.matrix / np.sqrt(_consistency(kept.mean() or 1, features)))
+
+    def _concentrate(self, X: np.ndarray, fitted: Quadratic, size: int, steps: int) -> Quadratic:
+        """Refit to the nearest ``size`` samples until they stay the same."""
+        before = np.empty(0, int)
+        for _ in range(steps):
+            nearest = np.sort(np.argpartition(-fitted.score(X.T), size - 1)[:size])
+            if np.array_equal(nearest, before):
+                break
+            fitted, before = ellipsoid(X[nearest], self.regularisation), nearest
+        return fitted
+
+
+def _volume(fitted: Quadratic) -> float:
+    return -np.linalg.slogdet(fitted.matrix)[1]
+
+
+def _consistency(share: float, features: int) -> float:
+    """Return the factor by which the covariance of a Gaussian's central ``share`` is too small."""
+    return share / chi2.cdf(chi2.ppf(share, features), features + 2)
+
+
+class MixtureOfGaussians(Descriptor):
+    """The log density of several Gaussians, fitted by expectation-maximisation."""
+
+    most_samples = 5_000
+
+    def __init__(
+        self, gaussians: int = 5, regularisation: float = 0.1, rejection: float = 0.1, random_state: Any = 0
+    ) -> None:
+        super().__init__(rejection, random_state)
+        self.gaussians = gaussians
+        self.regularisation = regularisation
+
+    def _fit_kernel(self, X: np.ndarray, seed: int) -> Mixture:
+        centres, _ = k_means(X, self.gaussians, seed)
+        if len(centres) == 1:
+            return mixture_of([ellipsoid(X, self.regularisation)], np.ones(1))
+        floor = max(self.regularisation, 1e-6) * X.var(axis=0).mean()
+        fitted = GaussianMixture(len(centres), reg_covar=floor, random_state=seed).fit(X)
+        return mixture_of(
+            [Quadratic(m, whitening(c)) for m, c in zip(fitted.means_, fitted.covariances_)], fitted.weights_
+        )

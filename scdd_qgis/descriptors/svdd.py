@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.svm import OneClassSVM
 
+from ..kernels.radial import LogRadialSum
 from .base import Descriptor
-from .kernels import LogRadialSum
 
 
 class SVDD(Descriptor):

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from ..shaped import Shaped
+
+# With fewer samples than this for each band, a covariance is mostly noise.
+_SAMPLES_PER_FEATURE = 5
+_FEWEST_COMPONENTS = 10
+_MOST_AUTO = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +30,7 @@ class Recipe(Shaped):
 
     def for_stored(self, scale: np.ndarray, offset: np.ndarray) -> Recipe:
         """Return the recipe that gives the same features from an image's stored values."""
-        return Recipe((self.centre - offset) / scale, self.gain * scale)
+        return replace(self, centre=(self.centre - offset) / scale, gain=self.gain * scale)
 
     def apply(self, values: np.ndarray, dtype: type = np.float64) -> np.ndarray:
         """Turn (bands, n) values into (features, n)."""
@@ -42,14 +47,47 @@ class Recipe(Shaped):
         return bool(np.array_equal(self.centre.astype(np.float32), self.centre))
 
 
+@dataclass(frozen=True, eq=False)
+class ReducedRecipe(Recipe):
+    """Those features, projected onto the rows of ``axes``."""
+
+    axes: np.ndarray
+    SHAPES: ClassVar[dict[str, str]] = {"centre": "b", "gain": "b", "axes": "db"}
+
+    @property
+    def feature_count(self) -> int:
+        return len(self.axes)
+
+    def apply(self, values: np.ndarray, dtype: type = np.float64) -> np.ndarray:
+        return self.axes.astype(dtype) @ super().apply(values, dtype)
+
+
 @dataclass(frozen=True)
 class FeatureOptions:
     """How to make a recipe from the target's samples."""
 
     standardise: bool = True
+    reduction: str = "auto"  # auto, none, pca or ica
+    components: int | None = None
+    seed: int = 0
+    # (bands, n) pixels of the whole image. Its axes are where other land differs, and few samples cannot skew them.
+    landscape: np.ndarray | None = field(default=None, compare=False, repr=False)
+
+    def settled(self, bands: int, samples: int, seed: int) -> FeatureOptions:
+        """Make the automatic choices, once for all folds."""
+        supported = max(_FEWEST_COMPONENTS, samples // _SAMPLES_PER_FEATURE)
+        reduction = self.reduction
+        if reduction == "auto":
+            reduction = "pca" if self.components or bands > supported else "none"
+        if reduction == "none":
+            return replace(self, reduction=reduction, components=None)
+        components = self.components or min(
+            supported, bands if bands > supported else max(2, bands // 2), _MOST_AUTO
+        )
+        return replace(self, reduction=reduction, components=min(components, bands), seed=seed)
 
     def fit(self, values: np.ndarray) -> Recipe:
-        """Centre and scale (bands, n) values."""
+        """Centre, scale and, if ``components`` are settled, reduce (bands, n) values."""
         mean, spread, varies = values.mean(axis=1), values.std(axis=1), varying(values)
         # A band that is constant over the target has no spread to measure departures by, so it gets no say.
         gain = (
@@ -58,10 +96,40 @@ class FeatureOptions:
             else np.ones(len(values))
         )
         rounded = mean.astype(np.float32).astype(np.float64)  # As good a centre, and quicker to subtract.
-        return Recipe(np.where(np.abs(rounded - mean) <= spread, rounded, mean), gain)
+        recipe = Recipe(np.where(np.abs(rounded - mean) <= spread, rounded, mean), gain)
+        if not self.components:
+            return recipe
+        scaled = recipe.apply(values if self.landscape is None else self.landscape)
+        variances, axes = principal_axes(scaled.T)
+        axes = axes[: self.components]
+        if self.reduction == "ica":
+            axes = _independent_axes(scaled, axes, variances[: self.components], self.seed)
+        return ReducedRecipe(recipe.centre, recipe.gain, axes)
 
 
-AS_THEY_ARE = FeatureOptions(standardise=False)
+def principal_axes(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the variances of (n, d) samples along all d axes, largest first, and the axes as rows."""
+    centred = X - X.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred / len(X))
+    return np.maximum(variances[::-1], 0), axes.T[::-1]
+
+
+def _independent_axes(scaled: np.ndarray, axes: np.ndarray, variances: np.ndarray, seed: int) -> np.ndarray:
+    from sklearn.decomposition import FastICA  # Slow to import, and only training needs it.
+
+    spanned = variances > 1e-10 * variances[0]
+    if spanned.sum() < 2:
+        return axes
+    white = axes[spanned] / np.sqrt(variances[spanned])[:, None]
+    return (
+        FastICA(whiten=False, random_state=seed)
+        .fit((white @ (scaled - scaled.mean(axis=1)[:, None])).T)
+        .components_
+        @ white
+    )
+
+
+AS_THEY_ARE = FeatureOptions(standardise=False, reduction="none")
 
 
 def varying(values: np.ndarray) -> np.ndarray:

@@ -1,10 +1,13 @@
-"""Apply a model to an image, block by block on all cores."""
+"""Apply models to an image, block by block on all cores."""
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +23,12 @@ from ..raster.masks import Masks, OpenMasks
 from ..raster.writer import MAP, NO_DATA, SCORE, Writer
 from ..text import listing, tr
 from ..threads import run_in_order, single_blas_thread
-from .scoring import BoundDetector
+from .drift import warn_of_drift
+from .pixels import Patch
+from .scoring import Scoring, view_of
+
+MOST_MODELS = 100
+_PROBES = 64  # pixels of each window that are kept to judge the image's values by
 
 
 @dataclass(frozen=True)
@@ -33,65 +41,158 @@ class Scene:
     by_position: bool = False
 
 
+@dataclass(frozen=True)
+class Order:
+    """A model, its file if it has one, and the rasters wanted of it."""
+
+    model: Model
+    model_path: str
+    map_path: str
+    score_path: str = ""
+    digest: str = ""
+
+    @classmethod
+    def of_file(cls, model_path: str | Path, map_path: str | Path, score_path: str | Path = "") -> Order:
+        model = model_file.load(model_path)
+        return cls(model, str(model_path), str(map_path), str(score_path), model_file.digest(model_path))
+
+
 @dataclass
 class Mapped:
-    model: Model
+    order: Order
     hectares: float | None  # None for an image with no CRS
     target_pixels: int = 0
     valid_pixels: int = 0
+
+    @property
+    def model(self) -> Model:
+        return self.order.model
+
+
+class _Part(NamedTuple):
+    """One model's share of one window."""
+
+    layers: list[np.ndarray]
+    hectares: float
+    target_pixels: int
+    valid_pixels: int
 
 
 def classify(
     scene: Scene, model_path: str, map_path: str, score_path: str = "", feedback: Feedback = SILENT
 ) -> Mapped:
-    model = model_file.load(model_path)
+    return classify_many(scene, [Order.of_file(model_path, map_path, score_path)], feedback)[0]
+
+
+def classify_folder(
+    scene: Scene, models: str, folder: str, scores: bool, feedback: Feedback = SILENT
+) -> list[Mapped]:
+    """Apply every model in a folder. One that cannot be applied is reported, and the others go on."""
+    paths = sorted(path for path in Path(models).glob("[!.]*") if path.suffix.lower() == ".scdd")
+    if not 0 < len(paths) <= MOST_MODELS:
+        raise InputError(
+            tr(
+                "{folder} holds {count} .scdd models. Choose a folder of 1 to {most}.",
+                folder=models,
+                count=len(paths),
+                most=MOST_MODELS,
+            )
+        )
+    orders, failures = [], []
+    with Raster(scene.image) as image:
+        for path in paths:
+            try:
+                order = Order.of_file(
+                    path,
+                    Path(folder, f"{path.stem}.tif"),
+                    Path(folder, f"{path.stem}_score.tif") if scores else "",
+                )
+                for detector in order.model.scorer.detectors():
+                    view_of(detector, image, scene.by_position)
+                orders.append(order)
+            except InputError as error:
+                failures.append(tr("Skipped {name}: {reason}", name=path.name, reason=error))
+    if not orders:
+        raise InputError(failures[0])
+    for failure in failures:
+        feedback.warn(failure)
+    return classify_many(scene, orders, feedback)
+
+
+def classify_many(scene: Scene, orders: Sequence[Order], feedback: Feedback = SILENT) -> list[Mapped]:
+    """Make every order's rasters in one pass over the image."""
     with ExitStack() as stack:
         image = stack.enter_context(Raster(scene.image))
-        stack.enter_context(single_blas_thread())
-        detector = BoundDetector(model.scorer, image, scene.by_position, exact=bool(score_path))
-        area = _area_to_map(image, scene.extent)
         masks = OpenMasks(scene.masks, image, stack, feedback)
-        outputs = stack.enter_context(Outputs([*image.files, *masks.files, model_path]))
-        staged = [outputs.stage(path, GEOTIFF) for path in (map_path, score_path) if path]
-        tags = _tags(model, Path(model_path).name, image.name)
-        writers = [
-            stack.enter_context(Writer(path, image.grid, area, kind, tags))
-            for path, kind in zip(staged, (MAP, SCORE))
-        ]
-        ground = GroundArea.of(image.grid)
-        mapped = Mapped(model, 0.0 if ground else None)
+        outputs = stack.enter_context(
+            Outputs([*image.files, *masks.files, *(order.model_path for order in orders)])
+        )
+        return MapMaker(scene, image, masks, outputs, [(o.map_path, o.score_path) for o in orders]).make(
+            orders, feedback
+        )
 
-        def work(window: Window) -> tuple[Window, list[np.ndarray], Mapped]:
-            wanted = masks.inside(window) if masks.inside else np.ones(window.shape, bool)
-            if masks.excluded and wanted.any():
-                wanted &= ~masks.excluded(window)
-            if wanted.any():
-                block = image.read(window, detector.bands)
-                wanted &= block.valid()
-                margins = detector.margins(block, wanted, feedback)
-            else:
-                margins = np.full(window.shape, np.nan, np.float32)
-            target = margins >= 0
-            hectares = ground.hectares(window, target) if ground else None
-            labels = target.view(np.uint8) | (~wanted).view(np.uint8) * np.uint8(NO_DATA)
-            return (
-                window,
-                [labels, margins],
-                Mapped(model, hectares, int(np.count_nonzero(target)), int(np.count_nonzero(wanted))),
+
+class MapMaker:
+    """Checks the extent and the outputs when it is made, so that a job can do so before it trains."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        image: Raster,
+        masks: OpenMasks,
+        outputs: Outputs,
+        paths: Sequence[tuple[str, str]],
+    ) -> None:
+        self._image, self._masks, self._by_position = image, masks, scene.by_position
+        self._area = image.grid.window_over(scene.extent) if scene.extent else image.grid.whole
+        if not self._area.size:
+            raise InputError(
+                tr("The extent lies outside {name}. Choose one on the image, or clear it.", name=image.name)
             )
+        self.staged = [[outputs.stage(path, GEOTIFF) for path in pair if path] for pair in paths]
+        self._ground = GroundArea.of(image.grid)
 
-        def write(result: tuple[Window, list[np.ndarray], Mapped]) -> None:
-            window, layers, part = result
-            for writer, layer in zip(writers, layers):
-                writer.write(window, layer)
-            mapped.target_pixels += part.target_pixels
-            mapped.valid_pixels += part.valid_pixels
-            if mapped.hectares is not None and part.hectares:
-                mapped.hectares += part.hectares
+    def make(self, orders: Sequence[Order], feedback: Feedback) -> list[Mapped]:
+        image, results = self._image, [Mapped(order, 0.0 if self._ground else None) for order in orders]
+        probes: list[np.ndarray] = []
+        with ExitStack() as stack:
+            stack.enter_context(single_blas_thread())
+            scorers, exact = [o.model.scorer for o in orders], [bool(o.score_path) for o in orders]
+            scoring = Scoring(scorers, exact, image, self._by_position)
+            writers = [
+                [
+                    stack.enter_context(Writer(path, image.grid, self._area, kind, _tags(order, image)))
+                    for path, kind in zip(paths, (MAP, SCORE))
+                ]
+                for order, paths in zip(orders, self.staged)
+            ]
 
-        windows = image.windows(area)
-        run_in_order(work, windows, write, feedback, image.workers(windows))
-        if not mapped.valid_pixels and (empty := image.empty_bands(detector.bands, feedback)):
+            def write(result: tuple[Window, list[_Part], np.ndarray | None]) -> None:
+                window, parts, probe = result
+                if probe is not None:
+                    probes.append(probe)
+                for mapped, pair, part in zip(results, writers, parts):
+                    for writer, layer in zip(pair, part.layers):
+                        writer.write(window, layer)
+                    mapped.target_pixels += part.target_pixels
+                    mapped.valid_pixels += part.valid_pixels
+                    if mapped.hectares is not None:
+                        mapped.hectares += part.hectares
+
+            # Each model's results wait in memory for the writer, so many models take smaller windows.
+            pixels = (1 << 21) // len(orders) if len(orders) > 4 else None
+            windows = image.windows(
+                self._area, pixels, square=any(view.texture.halo for view in scoring.views)
+            )
+            run_in_order(
+                lambda w: self._work(scoring, exact, w, feedback),
+                windows,
+                write,
+                feedback,
+                image.workers(windows),
+            )
+        bands = scoring.views[0].bands
+        if not results[0].valid_pixels and (empty := image.empty_bands(bands, feedback)):
             raise InputError(
                 tr(
                     "The model needs bands that are empty in {name}: {bands}. Train it without them.",
@@ -99,43 +200,73 @@ def classify(
                     bands=listing(empty),
                 )
             )
-    _report(mapped, feedback)
-    return mapped
+        if (values := np.concatenate([np.empty((len(bands), 0)), *probes], axis=1)).size:
+            warn_of_drift(orders[0].model, bands, np.median(values, axis=1), feedback)
+        _report(results, feedback)
+        return results
 
-
-def _area_to_map(image: Raster, extent: Bounds | None) -> Window:
-    area = image.grid.window_over(extent) if extent else image.grid.whole
-    if not area.size:
-        raise InputError(
-            tr("The extent lies outside {name}. Choose one on the image, or clear it.", name=image.name)
+    def _work(
+        self, scoring: Scoring, exact: list[bool], window: Window, feedback: Feedback
+    ) -> tuple[Window, list[_Part], np.ndarray | None]:
+        wanted, probe = self._masks.inside(window) if self._masks.inside else None, None
+        if wanted is None or wanted.any():
+            patch = Patch(self._image, window, scoring.views, self._masks.excluded)
+            margins = scoring.margins(patch, wanted, feedback)
+            probed = np.linspace(0, window.size - 1, _PROBES).astype(int)
+            probe = patch.band_values(scoring.views[0].bands, probed[~np.isnan(margins[0][probed])])
+        else:
+            margins = [np.full(window.size, np.nan, np.float32)] * len(exact)
+        return (
+            window,
+            [self._part(window, m.reshape(window.shape), keep) for m, keep in zip(margins, exact)],
+            probe,
         )
-    return area
+
+    def _part(self, window: Window, margins: np.ndarray, with_score: bool) -> _Part:
+        target, missing = margins >= 0, np.isnan(margins)
+        labels = target.view(np.uint8) | missing.view(np.uint8) * np.uint8(NO_DATA)
+        return _Part(
+            [labels, margins] if with_score else [labels],
+            self._ground.hectares(window, target) if self._ground else 0.0,
+            int(np.count_nonzero(target)),
+            window.size - int(np.count_nonzero(missing)),
+        )
 
 
-def _tags(model: Model, model_name: str, image_name: str) -> dict[str, str]:
-    return {
-        "SCDD_LABEL": model.label,
-        "SCDD_METHOD": model.method,
-        "SCDD_MODEL": model_name,
-        "SCDD_IMAGE": image_name,
-        "SCDD_CLASS_FIELD": str(model.training.get("class_field", "")),
-        "SCDD_CLASS_VALUE": str(model.training.get("class_value", "")),
+def _tags(order: Order, image: Raster) -> dict[str, str]:
+    tags = {
+        "SCDD_LABEL": order.model.label,
+        "SCDD_METHOD": order.model.method,
+        "SCDD_IMAGE": image.name,
+        "SCDD_CLASS_FIELD": str(order.model.training.get("class_field", "")),
+        "SCDD_CLASS_VALUE": str(order.model.training.get("class_value", "")),
     }
+    if order.model_path:
+        tags |= {"SCDD_MODEL": Path(order.model_path).name, "SCDD_MODEL_DIGEST": order.digest}
+        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+            tags["SCDD_MODEL_PATH"] = Path(
+                os.path.relpath(order.model_path, Path(order.map_path).parent)
+            ).as_posix()
+    return tags
 
 
-def _report(mapped: Mapped, feedback: Feedback) -> None:
-    if not mapped.valid_pixels:
-        feedback.warn(tr("No pixel could be mapped: all are no-data or masked."))
-        return
-    feedback.info(
-        tr(
+def _report(results: Sequence[Mapped], feedback: Feedback) -> None:
+    for mapped in results:
+        if not mapped.valid_pixels:
+            feedback.warn(tr("No pixel could be mapped: all are no-data or masked."))
+            continue
+        share = mapped.target_pixels / mapped.valid_pixels
+        line = tr(
             "{label}: {count:,} target pixels, {share:.1%} of those mapped.",
             label=mapped.model.label,
             count=mapped.target_pixels,
-            share=mapped.target_pixels / mapped.valid_pixels,
+            share=share,
         )
-    )
-    if mapped.hectares is None:
+        area = (
+            ""
+            if mapped.hectares is None
+            else " " + tr("Mapped area: {hectares:,.2f} ha.", hectares=mapped.hectares)
+        )
+        feedback.info(line + area)
+    if results[0].hectares is None:
         feedback.warn(tr("The image has no CRS, so its area in hectares is unknown."))
-    else:
-        feedback.info(tr("Mapped area: {hectares:,.2f} ha.", hectares=mapped.hectares))

@@ -17,6 +17,7 @@ from ..sampling.classes import class_keys, find_class
 from ..sampling.groups import in_order_of_appearance, random_keys, spatial_groups, spread_over_groups
 from ..text import listing, tr
 from ..threads import run_in_order
+from .pixels import Patch, View
 
 MOST_SAMPLES = 20_000
 # Small windows, so that scattered samples cost few decoded blocks.
@@ -30,7 +31,7 @@ _TOO_FEW_BESIDE = 20
 class Samples:
     pixels: np.ndarray  # (n,) flat indices, ascending
     groups: np.ndarray  # (n,)
-    values: np.ndarray  # (bands, n), with scale and offset applied
+    values: np.ndarray  # (layers, n), with scale and offset applied
 
     def thinned(self, seed: int) -> Samples:
         return self.subset(spread_over_groups(self.groups, random_keys(self.pixels, seed), MOST_SAMPLES))
@@ -80,7 +81,7 @@ def part_groups(overlay: Overlay, shapes: Shapes) -> np.ndarray:
 
 def read_samples(
     image: Raster,
-    bands: Sequence[Band],
+    view: View,
     shapes: Shapes,
     overlay: Overlay,
     excluded: Marker | None,
@@ -88,7 +89,7 @@ def read_samples(
     feedback: Feedback,
 ) -> Samples:
     """Read each pixel under the overlay once, keeping at most MOST_SAMPLES, spread over the groups."""
-    groups = part_groups(overlay, shapes)
+    groups, bands = part_groups(overlay, shapes), view.bands
     kept: list[Samples] = []
     counts = np.zeros(3, np.int64)
     gaps = np.zeros(len(bands), np.int64)
@@ -97,20 +98,27 @@ def read_samples(
         positions, parts = overlay.samples(window)
         order = np.lexsort([groups[parts], parts >= overlay.polygon_count, positions])
         positions, first = np.unique(positions[order], return_index=True)
-        block = image.read(window, bands)
-        valid = block.valid().ravel()[positions]
-        usable = valid & ~excluded(window).ravel()[positions] if excluded else valid
-        missing = np.array(
-            [0 if gap is None else np.count_nonzero(gap.ravel()[positions]) for gap in block.gaps]
+        pixels, group = image.grid.flat(window, positions), groups[parts[order[first]]]
+        rows, columns = np.divmod(pixels, image.grid.width)
+        # Texture is dear, so make it only around the samples.
+        top, left = int(rows.min(initial=window.bottom - 1)), int(columns.min(initial=window.right - 1))
+        around = Window(
+            left, top, int(columns.max(initial=left)) + 1 - left, int(rows.max(initial=top)) + 1 - top
         )
-        positions, group = positions[usable], groups[parts[order[first]]][usable]
-        row, column = np.divmod(positions, window.width)
-        pixels = (window.row + row) * image.grid.width + window.column + column
-        chosen = spread_over_groups(group, random_keys(pixels, seed), MOST_SAMPLES)
-        values = block.values.reshape(len(bands), -1)[:, positions[chosen]].astype(np.float64)
+        positions, patch = (
+            (rows - top) * around.width + columns - left,
+            Patch(image, around, [view], excluded),
+        )
+        layers, usable = patch.layers(view)
+        lacking = np.array(
+            [np.zeros(len(positions), bool) if g is None else g.ravel()[positions] for g in patch.gaps()]
+        )
+        valid, missing, usable = ~lacking.any(axis=0), lacking.sum(axis=1), np.flatnonzero(usable[positions])
+        chosen = usable[spread_over_groups(group[usable], random_keys(pixels[usable], seed), MOST_SAMPLES)]
+        values = view.physical(layers[:, positions[chosen]])
         return (
             Samples(pixels[chosen], group[chosen], values),
-            np.array([len(valid), valid.sum(), usable.sum()]),
+            np.array([len(valid), valid.sum(), len(usable)]),
             missing,
         )
 
@@ -126,8 +134,7 @@ def read_samples(
     _report(counts, [band for band, count in zip(bands, gaps) if count], feedback)
     samples = Samples.joined(kept).thinned(seed)
     samples = samples.subset(np.argsort(samples.pixels))
-    scale, offset = np.array([(band.scale, band.offset) for band in bands]).T[..., None]
-    return Samples(samples.pixels, _complete_groups(samples, image, seed), samples.values * scale + offset)
+    return Samples(samples.pixels, _complete_groups(samples, image, seed), samples.values)
 
 
 def _report(counts: np.ndarray, bands_with_gaps: list[Band], feedback: Feedback) -> None:

@@ -1,43 +1,98 @@
-"""A model bound to an image's bands: blocks of stored values in, scores out."""
+"""Models bound to an image's bands: windows in, scores out."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..descriptors.kernels import CHUNK_BYTES
+from .. import model_file
 from ..feedback import Feedback
-from ..model import Detector
-from ..raster.image import Block, Raster
+from ..kernels.base import CHUNK_BYTES
+from ..model import Committee, Detector, Scorer
+from ..raster.image import Raster
+from .pixels import Patch, View
 
-_LOWEST = np.finfo(np.float32).min
+# Margins stay finite, so that sums and products of them do too.
+_FARTHEST = np.float32(1e30)
+_JOIN_STEP = 16_384
 
 
-class BoundDetector:
-    def __init__(self, detector: Detector, image: Raster, by_position: bool, exact: bool) -> None:
-        """Unless ``exact``, only the signs of the margins hold."""
+def view_of(detector: Detector, image: Raster, by_position: bool = False) -> View:
+    found = detector.bands.find([band.name for band in image.bands], by_position)
+    return View(tuple(image.bands[index] for index in found), detector.texture)
+
+
+class _Bound:
+    def __init__(self, detector: Detector, view: View, exact: bool) -> None:
         self._threshold = np.float32(detector.threshold)
         self._score = detector.kernel.score if exact else detector.kernel.decider(detector.threshold)
-        self.bands = [
-            image.bands[i] for i in detector.bands.find([band.name for band in image.bands], by_position)
-        ]
-        scale, offset = np.array([(band.scale, band.offset) for band in self.bands]).T
-        self._recipe = detector.recipe.for_stored(scale, offset)
+        self._recipe = detector.recipe.for_stored(*view.scaling())
+        self.view = view
 
-    def margins(self, block: Block, wanted: np.ndarray, feedback: Feedback) -> np.ndarray:
-        """Return scores less the threshold, NaN where not ``wanted``."""
-        values, chosen = block.values.reshape(len(block.values), -1), wanted.ravel()
-        margins = np.empty(len(chosen), np.float32)
+    def margins(self, values: np.ndarray, wanted: np.ndarray, feedback: Feedback) -> np.ndarray:
+        margins = np.empty(len(wanted), np.float32)
         step = max(1024, CHUNK_BYTES // (4 * len(values)))
-        for start in range(0, len(chosen), step):
+        for start in range(0, len(wanted), step):
             feedback.check()
             run = slice(start, start + step)
             some, out = values[:, run], margins[run]
             places: slice | np.ndarray = slice(None)
-            if not chosen[run].all():
-                places = np.flatnonzero(chosen[run])
+            if not wanted[run].all():
+                places = np.flatnonzero(wanted[run])
                 some, out[:] = some.take(places, axis=1), np.nan
             if some.size:
-                scores = self._score(self._recipe.apply(some, np.float32))
+                scores = self._score(self._recipe.apply(some, np.float32)) - self._threshold
                 # A value wild enough to overflow is far from the target, not missing.
-                out[places] = np.fmax(scores - self._threshold, _LOWEST)
-        return margins.reshape(wanted.shape)
+                out[places] = np.minimum(np.fmax(scores, -_FARTHEST), _FARTHEST)
+        return margins
+
+
+class Scoring:
+    """Scores several models at once. A detector that they share is scored once.
+
+    A scorer that need not be ``exact`` gets margins of which only the signs hold.
+    """
+
+    def __init__(
+        self, scorers: Sequence[Scorer], exact: Sequence[bool], image: Raster, by_position: bool
+    ) -> None:
+        self._scorers = scorers
+        self._keys = {
+            detector: model_file.fingerprint(detector) for s in scorers for detector in s.detectors()
+        }
+        in_full = {
+            self._keys[d] for scorer, wanted in zip(scorers, exact) for d in _scored_in_full(scorer, wanted)
+        }
+        self._bound = {
+            key: _Bound(detector, view_of(detector, image, by_position), key in in_full)
+            for key, detector in {key: detector for detector, key in self._keys.items()}.items()
+        }
+        self.views = list(dict.fromkeys(bound.view for bound in self._bound.values()))
+
+    def margins(self, patch: Patch, wanted: np.ndarray | None, feedback: Feedback) -> list[np.ndarray]:
+        """Return each scorer's flat scores less its threshold: NaN where unusable or not ``wanted``."""
+        found: dict[str, np.ndarray] = {}
+        for view in self.views:
+            values, usable = patch.layers(view)
+            usable = usable if wanted is None else usable & wanted.ravel()
+            found |= {
+                key: b.margins(values, usable, feedback) for key, b in self._bound.items() if b.view == view
+            }
+        return [self._joined(scorer, found) for scorer in self._scorers]
+
+    def _joined(self, scorer: Scorer, found: dict[str, np.ndarray]) -> np.ndarray:
+        if not isinstance(scorer, Committee):
+            return found[self._keys[scorer.detectors()[0]]]
+        members = [self._joined(member, found) for member in scorer.members]
+        runs = (slice(start, start + _JOIN_STEP) for start in range(0, len(members[0]), _JOIN_STEP))
+        return np.concatenate([scorer.join([m[run] for m in members]) for run in runs]) - np.float32(
+            scorer.threshold
+        )
+
+
+def _scored_in_full(scorer: Scorer, exact: bool) -> list[Detector]:
+    if not isinstance(scorer, Committee):
+        return scorer.detectors() if exact else []
+    exact = scorer.rule != "vote" and (exact or not scorer.needs_only_signs)
+    return [detector for member in scorer.members for detector in _scored_in_full(member, exact)]

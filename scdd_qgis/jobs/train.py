@@ -1,42 +1,24 @@
-"""Train a descriptor on the pixels of an image under points or polygons."""
+"""Train descriptors on the pixels of an image under points or polygons."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .. import model_file
-from ..descriptors.table import METHODS
-from ..errors import InputError
-from ..features.bands import BandChoice
-from ..features.recipe import FeatureOptions, varying
+from ..descriptors.table import METHODS, RULES
+from ..errors import Cancelled, InputError
 from ..feedback import SILENT, Feedback
-from ..model import QUANTILES, Detector, Model
-from ..outputs import MODEL, Outputs
-from ..raster.image import Raster, Source
-from ..raster.masks import Masks, OpenMasks
-from ..raster.shapes import Overlay, Shapes
+from ..model import QUANTILES, Committee, Detector, Model
+from ..outputs import MODEL
 from ..text import listing, tr
-from .samples import Samples, read_samples, target_features
+from .lesson import Lesson, Training, open_lesson
 
-_FEW_GROUPS = 5
-
-
-@dataclass(frozen=True)
-class Training:
-    """What to learn from, whatever the method."""
-
-    image: Source
-    shapes: Shapes
-    class_value: str = ""
-    masks: Masks = field(default_factory=Masks)
-    features: FeatureOptions = field(default_factory=FeatureOptions)
-    rejection: float = 0.1
-    seed: int = 0
+# A member is weak if its proxy of F1 is below this share of the members' median.
+_WEAK = 0.8
 
 
 def train(
@@ -47,109 +29,130 @@ def train(
     label: str = "",
     feedback: Feedback = SILENT,
 ) -> Model:
-    estimator = METHODS[method].create(
-        rejection=training.rejection, random_state=training.seed, **(settings or {})
-    )
-    with ExitStack() as stack:
-        image = stack.enter_context(Raster(training.image))
-        masks = OpenMasks(training.masks, image, stack, feedback)
-        outputs = stack.enter_context(Outputs([*image.files, *masks.files, training.shapes.path]))
-        staged = outputs.stage(output, MODEL)
-        bands, samples = gather(training, image, masks, feedback.part(0, 0.5))
-        model = fit(training, bands, samples, method, estimator, label, feedback.part(0.5, 1))
+    with open_lesson(training, feedback.part(0, 0.5)) as lesson:
+        staged = lesson.outputs.stage(output, MODEL)
+        model = fit(lesson, method, settings or {}, label, feedback.part(0.5, 1))
         model_file.save(model, staged)
     return model
 
 
-def gather(
-    training: Training, image: Raster, masks: OpenMasks, feedback: Feedback
-) -> tuple[BandChoice, Samples]:
-    """Read the target's pixels in the bands that hold any data."""
-    target, labelled = target_features(training.shapes, training.class_value)
-    if not labelled.all():
-        feedback.info(tr("Features with no class, left out: {count}.", count=np.count_nonzero(~labelled)))
-    overlay = Overlay(training.shapes, target, image, feedback)
-    overlay.require_overlap(image)
-    empty = image.empty_bands(image.bands, feedback)
-    used = [band for band in image.bands if band not in empty]
-    if not used:
-        raise InputError(tr("{name} holds only no-data. Check its no-data value.", name=image.name))
-    if empty:
-        feedback.warn(tr("Bands left out because they are empty everywhere: {bands}.", bands=listing(empty)))
-    if image.alpha:
+def fit(lesson: Lesson, method: str, settings: Mapping[str, Any], label: str, feedback: Feedback) -> Model:
+    training, samples = lesson.training, lesson.samples
+    label = label.strip() or f"{training.target_name} ({METHODS[method].title})"
+    estimator = METHODS[method].create(rejection=training.rejection, random_state=training.seed, **settings)
+    estimator.fit(samples.values.T, groups=samples.groups, features=lesson.features, feedback=feedback)
+    features, used = estimator.features_, len(estimator.held_out_)
+    if features.components:
         feedback.info(
             tr(
-                "Band {bands} is marked as transparency (alpha), so it only masks the others.",
-                bands=listing(image.alpha),
+                "{label}: reduced {layers} layers to {count} components.",
+                label=label,
+                layers=len(samples.values),
+                count=features.components,
             )
         )
-    if image.has_palette:
-        feedback.warn(
-            tr(
-                "{name} has a colour palette. The model learns its stored numbers, not its colours.",
-                name=image.name,
-            )
+    if used < len(samples.pixels):
+        feedback.info(
+            tr("{label}: fitted to {used} of the pixels, drawn evenly across groups.", label=label, used=used)
         )
-    choice = BandChoice(
-        tuple(band.name for band in image.bands),
-        tuple(map(image.bands.index, used)),
-        tuple(map(image.bands.index, empty)),
-    )
-    return choice, read_samples(
-        image, used, training.shapes, overlay, masks.excluded, training.seed, feedback
-    )
-
-
-def fit(
-    training: Training,
-    bands: BandChoice,
-    samples: Samples,
-    method: str,
-    estimator: Any,
-    label: str,
-    feedback: Feedback,
-) -> Model:
-    count, groups = len(samples.pixels), int(samples.groups.max()) + 1
-    estimator.check_sample_count(count)
-    if not varying(samples.values).any():
-        raise InputError(
-            tr(
-                "All {count} training pixels have the same values. Add samples from other places.",
-                count=count,
-            )
-        )
-    feedback.info(tr("Training on {count} pixels in {groups} groups.", count=count, groups=groups))
-    if groups < _FEW_GROUPS:
-        feedback.warn(
-            tr("With so few groups the threshold is rough. Samples from more fields would steady it.")
-        )
-    estimator.fit(samples.values.T, groups=samples.groups, features=training.features, feedback=feedback)
-    used = len(estimator.held_out_)
-    if used < count:
-        feedback.info(tr("This method is fitted to {used} of them, drawn evenly across groups.", used=used))
     missed = float(np.mean(estimator.held_out_ < estimator.offset_))
-    feedback.info(tr("The threshold rejects {share:.1%} of the pixels of held-out groups.", share=missed))
-    parameters = {**estimator.get_params(), **estimator.chosen_, **asdict(training.features)}
-    del parameters["random_state"]
-    return Model(
-        label.strip() or f"{training.class_value.strip() or training.shapes.name} ({METHODS[method].title})",
-        method,
-        Detector(
-            bands,
-            estimator.recipe_,
-            estimator.kernel_,
-            estimator.offset_,
-            np.quantile(estimator.held_out_, QUANTILES),
-        ),
-        parameters,
-        training.seed,
-        {
-            "image": training.image.name,
-            "layer": training.shapes.name,
-            "class_field": training.shapes.class_field,
-            "class_value": training.class_value.strip(),
-            "samples": used,
-            "groups": groups,
-            "held_out_rejection": missed,
-        },
+    feedback.info(
+        tr(
+            "{label}: the threshold rejects {share:.1%} of the pixels of held-out groups.",
+            label=label,
+            share=missed,
+        )
     )
+    parameters = {**estimator.get_params(), **estimator.chosen_}
+    del parameters["random_state"]
+    parameters |= {name: getattr(features, name) for name in ("standardise", "reduction", "components")}
+    return lesson.model(
+        label, method, detector_of(lesson, estimator), parameters, samples=used, held_out_rejection=missed
+    )
+
+
+def detector_of(lesson: Lesson, estimator: Any) -> Detector:
+    held_out = np.quantile(estimator.held_out_, QUANTILES)
+    return Detector(
+        lesson.bands, estimator.recipe_, estimator.kernel_, estimator.offset_, held_out, lesson.view.texture
+    )
+
+
+def train_all(
+    training: Training,
+    folder: str,
+    methods: Sequence[str] = tuple(METHODS),
+    rules: Sequence[str] = tuple(RULES),
+    prune: bool = False,
+    feedback: Feedback = SILENT,
+) -> dict[Path, Model]:
+    """Write ``<method>.scdd`` and ``combined_<rule>.scdd``. One method's failure does not stop the rest."""
+    if not methods:
+        raise InputError(tr("Choose at least one descriptor."))
+    with open_lesson(training, feedback.part(0, 0.1)) as lesson:
+        names = [*dict.fromkeys(methods), *(f"combined_{rule}" for rule in dict.fromkeys(rules))]
+        staged = {name: lesson.outputs.stage(Path(folder, f"{name}.scdd"), MODEL) for name in names}
+        models = _fit_each(lesson, list(dict.fromkeys(methods)), feedback.part(0.1, 0.95))
+        members = _strong(lesson, models, feedback.part(0.95, 1)) if prune else models
+        if len(members) > 1:
+            scorers, parameters = tuple(m.scorer for m in members), {"members": [m.label for m in members]}
+            models = models + [
+                lesson.model(
+                    f"{training.target_name} ({RULES[rule]})",
+                    f"combined_{rule}",
+                    Committee(scorers, rule),
+                    parameters,
+                )
+                for rule in dict.fromkeys(rules)
+            ]
+        elif rules:
+            feedback.warn(tr("Combiners need two descriptors or more, so none was made."))
+        for model in models:
+            model_file.save(model, staged[model.method])
+    written = {Path(folder, f"{model.method}.scdd"): model for model in models}
+    if earlier := sorted(path.name for path in set(Path(folder).glob("*.scdd")) - set(written)):
+        feedback.warn(
+            tr(
+                "The folder also holds earlier models, which 'Classify with all' will apply too: {names}.",
+                names=listing(earlier),
+            )
+        )
+    return written
+
+
+def _fit_each(lesson: Lesson, methods: Sequence[str], feedback: Feedback) -> list[Model]:
+    lesson.samples  # noqa: B018 - faults of the inputs are no method's failure.
+    models = []
+    for index, method in enumerate(methods):
+        try:
+            models.append(
+                fit(lesson, method, {}, "", feedback.part(index / len(methods), (index + 1) / len(methods)))
+            )
+        except Cancelled:
+            raise
+        except (ValueError, ArithmeticError, MemoryError) as error:  # What numerical libraries raise.
+            feedback.warn(
+                tr("{method} failed and is left out: {reason}", method=METHODS[method].title, reason=error)
+            )
+    if not models:
+        raise InputError(tr("No descriptor could be trained; the log above says why."))
+    return models
+
+
+def _strong(lesson: Lesson, models: list[Model], feedback: Feedback) -> list[Model]:
+    """All miss about as much of the target, so one that accepts far more of the image is wrong more often."""
+    _, values = lesson.background(10_000, feedback)
+    proxies = []
+    for model in models:
+        (detector,) = model.scorer.detectors()
+        accepted = np.count_nonzero(
+            detector.kernel.score(detector.recipe.apply(values)) >= detector.threshold
+        )
+        proxies.append((1 - model.training["held_out_rejection"]) ** 2 / (accepted + 1))
+    strong = np.array(proxies) >= _WEAK * np.median(proxies)
+    if not strong.all():
+        weak = listing(model.label for model, keep in zip(models, strong) if not keep)
+        feedback.info(
+            tr("Left out of the combiners for accepting too much of the image: {labels}.", labels=weak)
+        )
+    return [model for model, keep in zip(models, strong) if keep]

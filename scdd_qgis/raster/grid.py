@@ -99,6 +99,11 @@ class Grid:
             inside = (column >= 0) & (column < self.width) & (row >= 0) & (row < self.height)
             return np.where(inside, row * self.width + column, -1).astype(np.int64)
 
+    def flat(self, window: Window, positions: np.ndarray) -> np.ndarray:
+        """Turn flat positions in a window into flat pixel indices of the grid."""
+        row, column = np.divmod(positions, window.width)
+        return (window.row + row) * self.width + window.column + column
+
     def centres(self, pixels: np.ndarray) -> np.ndarray:
         """Return the (n, 2) map coordinates of flat pixel indices."""
         row, column = np.divmod(pixels, self.width)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -93,7 +94,7 @@ class Raster:
             types = {band.DataType for band in bands}
             self._common_type = None if len(types) == 1 else gdal.GDT_Float64
             self._single = {band.GetBand() for band in bands if band.DataType == gdal.GDT_Float32}
-            self._pixel_bytes = len(bands) * gdal.GetDataTypeSize(self._common_type or types.pop()) // 8
+            self.pixel_bytes = len(bands) * gdal.GetDataTypeSize(self._common_type or types.pop()) // 8
 
     def __enter__(self) -> Raster:
         return self
@@ -116,17 +117,23 @@ class Raster:
             dataset.FlushCache()
         self._idle.append(dataset)
 
-    def windows(self, area: Window | None = None, pixels: int | None = None) -> list[Window]:
-        """Cover ``area`` with windows of whole stored blocks, so that each is decoded once."""
+    def windows(
+        self, area: Window | None = None, pixels: int | None = None, square: bool = False
+    ) -> list[Window]:
+        """Cover ``area`` with windows of whole stored blocks, so that each is decoded once.
+
+        Windows that will be read with a halo should be ``square``, to decode few blocks twice.
+        """
         width, height = self._block_size
-        pixels = min(pixels or WINDOW_PIXELS, WINDOW_BYTES // self._pixel_bytes)
+        pixels = min(pixels or WINDOW_PIXELS * (1 + square), WINDOW_BYTES * (1 + square) // self.pixel_bytes)
         blocks = max(1, pixels // (width * height))
-        across = min(blocks, -(-self.grid.width // width))
+        across = max(1, math.isqrt(pixels) // width) if square else blocks
+        across = min(across, blocks, -(-self.grid.width // width))
         return (area or self.grid.whole).split(across * width, blocks // across * height)
 
     def workers(self, windows: Sequence[Window]) -> int:
         """Return how many threads can read such windows within the memory budget."""
-        largest = max((window.size for window in windows), default=1) * self._pixel_bytes
+        largest = max((window.size for window in windows), default=1) * self.pixel_bytes
         return max(1, min(core_count(), _POOL_BYTES // (_COPIES * largest)))
 
     def read(self, window: Window, bands: Sequence[Band] | None = None) -> Block:
@@ -192,12 +199,13 @@ class Raster:
 
 
 def _describe(band: gdal.Band) -> Band:
+    nodata = band.GetNoDataValue()
     return Band(
         band.GetBand(),
         band.GetDescription().strip(),
         band.GetScale() or 1.0,
         band.GetOffset() or 0.0,
-        band.GetNoDataValue(),
+        None if nodata is None or math.isnan(nodata) else nodata,  # NaN is never data, declared or not.
         band.GetMaskFlags(),
     )
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..solvers import k_means
+
 SPATIAL_GROUPS = 10
 
 
@@ -15,10 +17,7 @@ def in_order_of_appearance(groups: np.ndarray) -> np.ndarray:
 
 def spatial_groups(places: np.ndarray, seed: int, count: int = SPATIAL_GROUPS) -> np.ndarray:
     """Cluster distinct (n, 2) places into at most ``count`` compact groups."""
-    from sklearn.cluster import KMeans  # Slow to import, and only training needs it.
-
-    count = min(count, len(places))
-    return KMeans(count, n_init=1, random_state=seed).fit_predict(places - places.mean(axis=0))
+    return k_means(places - places.mean(axis=0), count, seed)[1]
 
 
 def ranks_within(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -47,3 +46,18 @@ def random_keys(pixels: np.ndarray, seed: int) -> np.ndarray:
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)
     return keys
+
+
+def held_out_groups(groups: np.ndarray, classes: np.ndarray, share: float, seed: int) -> np.ndarray:
+    """Return which samples to test on: whole groups, near ``share`` of each class.
+
+    A class of two groups or more ends up on both sides; a class of one group stays for training.
+    """
+    _, first, group, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    rng, held = np.random.default_rng(seed), np.zeros(len(sizes), bool)
+    for name in np.unique(classes[first]):
+        order = rng.permutation(np.flatnonzero(classes[first] == name))
+        if len(order) > 1:
+            shares = np.cumsum(sizes[order])[:-1] / sizes[order].sum()
+            held[order[: np.abs(shares - share).argmin() + 1]] = True
+    return held[group]

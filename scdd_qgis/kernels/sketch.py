@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .base import squared_distances
+
 _STEPS = 20
 _MOMENTUM = 0.85
 
@@ -33,8 +35,7 @@ def sketch(points: np.ndarray, weights: np.ndarray, gamma: float, tolerance: flo
 
 
 def _gram(first: np.ndarray, second: np.ndarray, gamma: float) -> np.ndarray:
-    squares = (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
-    return np.exp(-gamma * np.maximum(squares, 0))
+    return np.exp(-gamma * squared_distances(first, second))
 
 
 def _pivots(gram: np.ndarray, weights: np.ndarray, size: int) -> list[int]:

@@ -1,0 +1,162 @@
+"""The parameters and results that every training algorithm shares."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import (
+    QgsProcessingOutputNumber,
+    QgsProcessingParameterBand,
+    QgsProcessingParameterFileDestination,
+)
+
+from ..descriptors.table import Setting
+from ..text import tr
+from . import parameters as p
+from .call import Call
+
+if TYPE_CHECKING:
+    from ..jobs.lesson import Training
+    from ..model import Model
+
+
+def sample_parameters(help: str = "") -> tuple[p.Parameter, ...]:
+    return (
+        p.raster("INPUT", tr("Image"), tr("The image to learn from: a file with any number of bands.")),
+        p.features(
+            "TRAINING",
+            tr("Training samples"),
+            help or tr("Points or polygons of the target, in any CRS. Use many fields."),
+        ),
+        p.class_field(
+            "TRAINING",
+            tr("Needed only if the layer holds other classes too. With none, every feature is target."),
+        ),
+        p.class_value(
+            tr("The class field's value for the target. Letter case and stray spaces do not matter.")
+        ),
+    )
+
+
+def rejection() -> p.Parameter:
+    help = tr("The share of the target that the map may miss. A higher share gives fewer false alarms.")
+    return p.number("REJECTION", tr("Rejection fraction"), help, 0.1, 0, 0.9)
+
+
+def bands() -> p.Parameter:
+    parameter = QgsProcessingParameterBand(
+        "BANDS", tr("Bands"), None, "INPUT", optional=True, allowMultiple=True
+    )
+    return p.described(parameter, tr("The bands to learn from. By default, all."))
+
+
+def texture_parameters() -> tuple[p.Parameter, ...]:
+    return (
+        p.text(
+            "MEAN_WINDOWS",
+            tr("Window means"),
+            tr("Odd window sizes in pixels, such as 3,7. Each adds every band's mean over that window."),
+        ),
+        p.text(
+            "SPREAD_WINDOWS",
+            tr("Window standard deviations"),
+            tr(
+                "Odd window sizes in pixels, such as 5. Each adds every band's standard deviation over that "
+                "window."
+            ),
+        ),
+    )
+
+
+def feature_parameters() -> tuple[p.Parameter, ...]:
+    return (
+        bands(),
+        *texture_parameters(),
+        p.flag(
+            "STANDARDISE",
+            tr("Standardise the bands"),
+            tr("Scale each band by its spread over the target, so that no band's units dominate."),
+            default=True,
+        ),
+        p.choice(
+            "REDUCTION",
+            tr("Reduce the bands"),
+            tr(
+                "Principal or independent components in place of the bands. auto uses pca when the bands "
+                "are too many for the samples."
+            ),
+            ["auto", "none", "pca", "ica"],
+            "auto",
+        ),
+        p.number(
+            "COMPONENTS",
+            tr("Components"),
+            tr("How many to keep. Leave empty to choose from the samples."),
+            None,
+            1,
+            4096,
+            whole=True,
+        ),
+        *p.exclusion(),
+        p.seed(),
+    )
+
+
+def label() -> p.Parameter:
+    return p.text(
+        "LABEL", tr("Label"), tr("The name of the model and its maps. By default, the class and the method.")
+    )
+
+
+def model_outputs() -> tuple[Any, ...]:
+    return (
+        p.described(
+            QgsProcessingParameterFileDestination("OUTPUT", tr("Model"), p.MODEL_FILTER),
+            tr("The model, as one .scdd file."),
+        ),
+        QgsProcessingOutputNumber("SAMPLES", tr("Training pixels used")),
+        QgsProcessingOutputNumber("GROUPS", tr("Groups of training pixels")),
+    )
+
+
+def model_results(output: str, model: Model) -> dict[str, Any]:
+    p.latest["MODEL"] = output
+    return {"OUTPUT": output, "SAMPLES": model.training["samples"], "GROUPS": model.training["groups"]}
+
+
+def training_of(call: Call) -> Training:
+    """Read whichever of this module's parameters the algorithm has."""
+    from ..features.recipe import FeatureOptions
+    from ..features.texture import Texture
+    from ..jobs.lesson import Training
+
+    crs = call.crs("INPUT")
+    options: dict[str, Any] = {"seed": call.get("Int", "SEED")}
+    if call.has("REJECTION"):
+        options["rejection"] = call.get("Double", "REJECTION")
+    if call.has("BANDS") and call.given("BANDS"):
+        options["bands"] = call.whole_numbers("BANDS")
+    if call.has("MEAN_WINDOWS"):
+        sides = (tuple(sorted(set(call.whole_numbers(name)))) for name in ("MEAN_WINDOWS", "SPREAD_WINDOWS"))
+        options["texture"] = Texture(*sides)
+    if call.has("REDUCTION"):
+        components = int(call.number("COMPONENTS") or 0) or None
+        options["features"] = FeatureOptions(
+            call.get("Boolean", "STANDARDISE"), call.choice("REDUCTION"), components
+        )
+    shapes = call.shapes("TRAINING", crs, call.text("CLASS_FIELD"))
+    return Training(call.raster("INPUT"), shapes, call.text("CLASS_VALUE"), call.masks(crs), **options)
+
+
+def setting_parameter(setting: Setting) -> p.Parameter:
+    words = setting.name.upper(), setting.title, setting.help
+    if setting.choices:
+        return p.choice(*words, list(setting.choices), setting.default)
+    return p.number(*words, setting.default, setting.least, setting.most, whole=setting.whole)
+
+
+def setting_value(call: Call, setting: Setting) -> float | str | None:
+    if setting.choices:
+        return call.choice(setting.name.upper())
+    value = call.number(setting.name.upper())
+    return int(value) if setting.whole and value is not None else value

@@ -1,0 +1,89 @@
+"""Sums of Gaussian bumps."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from ..shaped import expect
+from .base import Kernel, PointSet, Score, log_sum_exp
+from .screen import screened, settle
+from .sketch import sketch
+
+# Above this, terms that were raised to the least exponent are lost in rounding.
+_FAINT = -50.0
+# As a share of the threshold. A looser sketch is smaller, but leaves more samples undecided.
+_SKETCH_TOLERANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class _Bumps(Kernel):
+    points: np.ndarray
+    weights: np.ndarray
+    gamma: float
+    bias: float = 0.0
+    SHAPES: ClassVar[dict[str, str]] = {"points": "md", "weights": "m"}
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        expect(self.gamma > 0, "gamma is not positive")
+
+    @cached_property
+    def _exponents(self) -> PointSet:
+        return PointSet(self.points, -self.gamma)
+
+    def _sketched(self, level: float, tolerance: float, exact: Score) -> Score | None:
+        """Decide by a sketch whether the sum reaches ``level``, where a good enough sketch exists."""
+        rough = sketch(self.points, self.weights, self.gamma, tolerance)
+        if rough is None:
+            return None
+        exponents = PointSet(rough.points, -self.gamma)
+
+        def decide(x: np.ndarray) -> np.ndarray:
+            margins = exponents.exponential_sums(x, rough.weights) - x.dtype.type(level)
+            return settle(x, margins > 0, np.abs(margins) <= rough.error, exact)
+
+        return decide
+
+
+class RadialSum(_Bumps):
+    """``bias`` plus the sum of ``weight * exp(-gamma |x - point|^2)``."""
+
+    def score(self, x: np.ndarray) -> np.ndarray:
+        return self._exponents.exponential_sums(x, self.weights) + x.dtype.type(self.bias)
+
+
+class LogRadialSum(_Bumps):
+    """``bias`` plus the log of the sum of ``weight * exp(-gamma |x - point|^2)``, however far x is."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        expect(self.weights.min() > 0, "a weight is not positive")
+
+    def score(self, x: np.ndarray) -> np.ndarray:
+        scores = np.log(self._exponents.exponential_sums(x, self.weights))
+        faint = np.flatnonzero(scores < _FAINT)
+        weights = self.weights.astype(x.dtype)
+        for run, exponents in self._exponents.chunks(x.take(faint, axis=1)):
+            scores[faint[run]] = log_sum_exp(exponents, weights)
+        return scores + x.dtype.type(self.bias)
+
+    def decider(self, threshold: float) -> Score:
+        cut = threshold - self.bias
+        if cut > _FAINT:
+            level = float(np.exp(min(cut, -_FAINT)))
+            if decide := self._sketched(level, _SKETCH_TOLERANCE * level, self.score):
+                return decide
+        total = np.log(self.weights.sum())
+
+        def sure_radius(distances: np.ndarray) -> np.ndarray:
+            """The nearest few points alone reach the threshold, even at the far side of the ball."""
+            order = np.argsort(distances, axis=1)
+            gathered = np.log(np.cumsum(self.weights[order], axis=1))
+            radii = np.sqrt(np.maximum(gathered - cut, 0) / self.gamma)
+            return (radii - np.take_along_axis(distances, order, 1)).max(axis=1)
+
+        return screened(self.score, self.points, np.sqrt(max(0, total - cut) / self.gamma), sure_radius)
