@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
+from ..errors import InputError
+from ..text import tr
 from .crs import spatial_reference, transformed
 from .grid import Grid, Window
 
@@ -11,6 +16,14 @@ _WGS84 = 6_378_137.0, 6_356_752.314245
 # Interpolating between nodes this far apart errs by under one part in 10,000.
 _NODE_SPACING_M = 50_000
 _MOST_NODES = 257
+
+
+class Runs(NamedTuple):
+    """Stretches of equal pixels in a flattened window. A map has far fewer of them than pixels."""
+
+    starts: np.ndarray
+    lengths: np.ndarray
+    hectares: np.ndarray
 
 
 class GroundArea:
@@ -31,6 +44,34 @@ class GroundArea:
         """Return None for a grid that has no known place or size."""
         area = cls(grid) if grid.crs else None
         return area if area and np.isfinite(area._hectares).all() else None
+
+    @classmethod
+    def required(cls, grid: Grid, name: str) -> GroundArea:
+        area = cls.of(grid)
+        if area is None:
+            raise InputError(
+                tr(
+                    "{name} has no usable CRS, so its hectares are unknown. Set its CRS in the layer's "
+                    "properties.",
+                    name=name,
+                )
+            )
+        return area
+
+    @property
+    def pixel_range(self) -> tuple[float, float]:
+        """The hectares of the smallest pixel and of the largest."""
+        return float(self._hectares.min()), float(self._hectares.max())
+
+    def runs(self, window: Window, layers: Sequence[np.ndarray]) -> Runs:
+        """Cut a window wherever any of its layers changes value."""
+        changes = np.zeros(window.size, bool)
+        changes[0] = True
+        for flat in map(np.ravel, layers):
+            changes[1:] |= flat[1:] != flat[:-1]
+        starts = np.flatnonzero(changes)
+        hectares = np.add.reduceat(self.of_pixels(window).ravel(), starts)
+        return Runs(starts, np.diff(starts, append=window.size), hectares)
 
     def hectares(self, window: Window, chosen: np.ndarray) -> float:
         """Sum the area of a window's chosen pixels: a mask, or each pixel's share."""

@@ -1,0 +1,227 @@
+"""Follow the target through maps of several dates."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsProcessing,
+    QgsProcessingParameterMultipleLayers,
+    QgsRendererCategory,
+    QgsVectorLayer,
+)
+
+from ..errors import InputError
+from ..text import tr
+from . import inventory as shared
+from . import parameters as p
+from .base import Algorithm
+from .call import Call
+from .layers import raster_source
+from .sinks import Sink
+from .styling import Style, present
+
+if TYPE_CHECKING:
+    from ..raster.shapes import Shapes
+    from ..report.rotation import FieldHistories, RotationResult
+
+_RASTERS = ("OUTPUT", "OUTPUT_FIRST_YEAR", "OUTPUT_YEARS_PLANTED")
+_CHANGES = {
+    "KEPT_HA": tr("Mapped as kept (ha)"),
+    "NEW_HA": tr("Mapped as new (ha)"),
+    "LEFT_HA": tr("Mapped as left (ha)"),
+    "NEVER_HA": tr("Mapped as never (ha)"),
+    "UNOBSERVED_HA": tr("Unobserved (ha)"),
+}
+_FIELD_COLUMNS = {
+    "name": str,
+    "area_ha": float,
+    "history": str,
+    "first_year": int,
+    "years": int,
+    "rest_years": int,
+    "replanted": int,
+}
+
+
+class Rotation(Algorithm):
+    NAME = "rotation"
+    TITLE = tr("Follow rotation")
+    GROUP = shared.INVENTORY
+    HELP = tr(
+        "Follows the target through maps of two or more dates: where it was kept, is new, or was left.\n"
+        "The maps may be on different grids. No-data, such as a cloud left out by Classify, is unobserved "
+        "and never counts as change. The change map compares the first date with the last; the table of "
+        "transitions also has each step between.\n"
+        "With field polygons, it gives each one's history and flags those replanted within the rest period.\n"
+        "Errors in the maps look like change. To estimate the true area of a change, design a validation "
+        "sample on the change map."
+    )
+
+    def declare(self) -> Iterator[Any]:
+        yield p.described(
+            QgsProcessingParameterMultipleLayers("INPUTS", tr("Maps"), QgsProcessing.SourceType.TypeRaster),
+            tr("Maps or score rasters of one class, one for each date."),
+        )
+        yield p.text(
+            "DATES",
+            tr("Dates"),
+            tr(
+                "Years or dates in the order of the maps, such as 2019, 2021-06-30. By default each is read "
+                "from the name of the classified image, the layer or the file."
+            ),
+        )
+        yield shared.layer(
+            "FIELDS", tr("Fields"), tr("Polygons to give a history for."), shared.POLYGONS, optional=True
+        )
+        yield shared.name_field(
+            "NAME_FIELD", tr("Field of their names"), tr("It is copied to the histories."), "FIELDS"
+        )
+        yield p.number(
+            "REST_YEARS",
+            tr("Rest period (years)"),
+            tr("A field is flagged if it is planted again with fewer whole years than this in between."),
+            10,
+            1,
+            200,
+            whole=True,
+        )
+        yield from p.advanced(
+            p.number(
+                "MIN_SHARE",
+                tr("Planted share of a field"),
+                tr("A field is planted when at least this share of its observed part is target."),
+                0.5,
+                0.001,
+                1,
+            ),
+            p.raster(
+                "GRID",
+                tr("Grid of the outputs"),
+                tr("By default, the finest map's pixels over the extent of all the maps."),
+                optional=True,
+            ),
+            *shared.reading(),
+        )
+        yield shared.raster_output(
+            "OUTPUT", tr("Change map"), tr("A GeoTIFF: 0 never, 1 kept, 2 new, 3 left, 4 unobserved.")
+        )
+        yield shared.raster_output(
+            "OUTPUT_FIRST_YEAR",
+            tr("First year"),
+            tr("The year in which each pixel was first seen planted, or 0."),
+            optional=True,
+        )
+        yield shared.raster_output(
+            "OUTPUT_YEARS_PLANTED",
+            tr("Years planted"),
+            tr("The number of years in which each pixel was seen planted."),
+            optional=True,
+        )
+        yield p.sink(
+            "OUTPUT_BY_DATE", tr("Mapped area by date"), tr("A table with one row a map."), optional=True
+        )
+        yield p.sink(
+            "OUTPUT_TRANSITIONS",
+            tr("Transitions"),
+            tr("A table of hectares, one row a pair of dates."),
+            optional=True,
+        )
+        yield p.sink(
+            "OUTPUT_FIELDS",
+            tr("Field histories"),
+            tr("The fields, with their history and flag."),
+            shared.POLYGONS,
+            optional=True,
+        )
+        yield p.report(tr("The chart and the tables, as a web page."))
+        yield from shared.numbers(_CHANGES | {"REPLANTED_COUNT": tr("Fields replanted too soon")})
+
+    def execute(self, call: Call) -> dict[str, Any]:
+        from ..jobs.rotation import Series, follow, leading_map
+        from ..report.rotation import Dated, Transition
+
+        layers = call.get("LayerList", "INPUTS")
+        maps = [raster_source(layer) for layer in layers]
+        crs = call.crs("GRID") if call.given("GRID") else layers[leading_map(maps)].crs()
+        if call.given("OUTPUT_FIELDS") and not call.given("FIELDS"):
+            raise InputError(tr("Field histories need field polygons. Choose them, or skip that output."))
+        series = Series(
+            maps,
+            call.text("DATES"),
+            call.raster("GRID") if call.given("GRID") else None,
+            call.shapes("FIELDS", crs, call.text("NAME_FIELD")) if call.given("FIELDS") else None,
+            call.get("Int", "REST_YEARS"),
+            call.get("Double", "MIN_SHARE"),
+            call.number("MAP_VALUE"),
+            call.number("THRESHOLD"),
+        )
+        by_date, transitions, histories = (
+            Sink(call, f"OUTPUT_{name}") for name in ("BY_DATE", "TRANSITIONS", "FIELDS")
+        )
+        paths = {name: call.get("OutputLayer", name) for name in _RASTERS}
+        html_path = call.get("FileOutput", "OUTPUT_HTML")
+        result = call.enter_context(follow(series, list(paths.values()), html_path, call.feedback))
+        results: dict[str, Any] = shared.written(**paths, OUTPUT_HTML=html_path)
+        results |= by_date.write(shared.columns_of(Dated), result.by_date)
+        results |= transitions.write(shared.columns_of(Transition), result.transitions)
+        if result.fields and series.fields:
+            shares = {f"s_{row.date.replace('-', '')}": float for row in result.by_date}
+            rows = _field_rows(result.fields, series.fields)
+            results |= histories.write(_FIELD_COLUMNS | shares, rows, "MultiPolygon", crs)
+        _present(call, results, result)
+        replanted = int(result.fields.replanted.sum()) if result.fields else None
+        return results | dict(zip(_CHANGES, result.transitions[-1][2:])) | {"REPLANTED_COUNT": replanted}
+
+
+def _field_rows(fields: FieldHistories, shapes: Shapes) -> Iterator[list[Any]]:
+    for index, wkb in enumerate(shapes.geometries):
+        rest, shares = fields.shortest_rest[index], fields.shares[:, index].tolist()
+        history = "".join("oX?"[state] for state in fields.states[:, index])
+        yield [
+            fields.names[index],
+            float(fields.hectares[index]),
+            history,
+            int(fields.first_year[index]) or None,
+            int(fields.years_planted[index]),
+            int(rest) if math.isfinite(rest) else None,
+            int(fields.replanted[index]) if history.strip("?") else None,
+            *(None if math.isnan(share) else share for share in shares),
+            *([shared.flat_multipolygon(wkb)] if wkb else []),
+        ]
+
+
+def _present(call: Call, results: dict[str, Any], result: RotationResult) -> None:
+    years = sorted({int(row.date[:4]) for row in result.by_date})
+    span = result.transitions[-1]
+    looks: dict[str, tuple[str, Style]] = {
+        "OUTPUT_YEARS_PLANTED": (
+            tr("Years planted"),
+            partial(shared.style_steps, values=range(1, len(years) + 1)),
+        ),
+        "OUTPUT_FIRST_YEAR": (tr("First year"), partial(shared.style_steps, values=years)),
+        "OUTPUT": (
+            tr("Change, {first} to {second}", **span._asdict()),
+            partial(shared.style_strata, kind="change"),
+        ),
+        "OUTPUT_FIELDS": (tr("Field histories"), _style_histories),
+    }
+    for rank, (output, (name, style)) in enumerate(looks.items()):
+        present(call.context, results.get(output, ""), name, style, rank)
+
+
+def _style_histories(layer: QgsVectorLayer) -> None:
+    kinds = [
+        (1, "#ff00c8", tr("Replanted too soon")),
+        (0, "#f0e442", tr("Not flagged")),
+        (-1, "#999999", tr("Unobserved")),
+    ]
+    categories = [QgsRendererCategory(value, shared.outline(colour), title) for value, colour, title in kinds]
+    layer.setRenderer(QgsCategorizedSymbolRenderer('coalesce("replanted", -1)', categories))
+
+
+ALGORITHMS = [Rotation]

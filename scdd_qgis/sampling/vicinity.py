@@ -1,0 +1,31 @@
+"""What lies round each pixel. Arrays come with a margin of ``reach`` pixels, and return without it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+
+def inner(values: np.ndarray, reach: int) -> np.ndarray:
+    return values[reach : values.shape[0] - reach, reach : values.shape[1] - reach]
+
+
+def _square_sums(values: np.ndarray, reach: int) -> np.ndarray:
+    """Add up the square round each pixel, in the type of ``values``: for booleans, that is 'any'."""
+    for _ in range(2):
+        length = len(values) - 2 * reach
+        total = values[:length].copy(order="K")
+        for shift in range(1, 2 * reach + 1):
+            total += values[shift : shift + length]
+        values = total.T
+    return values
+
+
+def beside(marked: np.ndarray, reach: int) -> np.ndarray:
+    """Return the pixels that are marked, or within ``reach`` of one that is."""
+    return _square_sums(marked, reach)
+
+
+def majority(target: np.ndarray, valid: np.ndarray, reach: int) -> np.ndarray:
+    """Return where most valid pixels round about are target. In a tie, the pixel stays as it is."""
+    votes = 2 * (target & valid).astype(np.int16) - valid
+    return (_square_sums(votes, reach) + inner(target, reach) > 0) & inner(valid, reach)
