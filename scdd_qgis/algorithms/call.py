@@ -11,6 +11,7 @@ from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
+    QgsProcessingFeatureSource,
     QgsProcessingFeedback,
     QgsProperty,
     QgsRasterLayer,
@@ -131,13 +132,16 @@ class Call(ExitStack):
         source = self.get("Source", name)
         return source.fields().names() if source else []
 
-    def shapes(self, name: str, crs: QgsCoordinateReferenceSystem, class_field: str = "") -> Shapes:
+    def source(self, name: str) -> QgsProcessingFeatureSource:
         source = self.get("Source", name)
         if source is None:
             raise self._not_loaded(name)
         layer = self.get("VectorLayer", name)
-        path = layers.file_of(layer) if layer else ""
-        self._input_files.append(path)
+        self._input_files.append(layers.file_of(layer) if layer else "")
+        return source
+
+    def shapes(self, name: str, crs: QgsCoordinateReferenceSystem, class_field: str = "") -> Shapes:
+        source, path = self.source(name), self._input_files[-1]
         return layers.read_shapes(
             source, path, class_field, crs, self.context.transformContext(), self.feedback
         )

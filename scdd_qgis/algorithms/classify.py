@@ -27,11 +27,7 @@ if TYPE_CHECKING:
 def area_parameters() -> tuple[p.Parameter, ...]:
     extent = QgsProcessingParameterExtent("EXTENT", tr("Extent"), optional=True)
     return (
-        p.mask(
-            "STUDY_AREA",
-            tr("Study area"),
-            tr("Map only inside these polygons, or where this raster is not 0."),
-        ),
+        p.study_area(),
         *p.exclusion(),
         *p.advanced(p.described(extent, tr("Crop the outputs to the image's pixels in this rectangle."))),
     )

@@ -120,6 +120,12 @@ def class_value(help: str) -> Parameter:
     return text("CLASS_VALUE", tr("Target class"), help)
 
 
+def study_area() -> Parameter:
+    return mask(
+        "STUDY_AREA", tr("Study area"), tr("Work only inside these polygons, or where this raster is not 0.")
+    )
+
+
 def exclusion() -> tuple[Parameter, Parameter]:
     return (
         mask(

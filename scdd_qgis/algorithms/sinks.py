@@ -53,32 +53,63 @@ class Sink:
         crs: QgsCoordinateReferenceSystem | None = None,
     ) -> dict[str, str]:
         """Write rows of plain values, ending in WKB if there is a geometry. Return the result's entry."""
+        fields = _fields(columns)
+
+        def feature_of(row: Sequence[Any]) -> QgsFeature:
+            feature = QgsFeature(fields)
+            feature.setAttributes(list(row[: len(columns)]))
+            if len(row) > len(columns):
+                shape = QgsGeometry()
+                shape.fromWkb(row[-1])
+                feature.setGeometry(shape)
+            return feature
+
+        return self.copy(
+            map(feature_of, rows),
+            fields,
+            QgsWkbTypes.parseType(geometry),
+            crs or QgsCoordinateReferenceSystem(),
+        )
+
+    def copy(
+        self, features: Iterable[QgsFeature], fields: QgsFields, kind: Any, crs: QgsCoordinateReferenceSystem
+    ) -> dict[str, str]:
         if not self.wanted:
             return {}
-        layout = _fields(columns), QgsWkbTypes.parseType(geometry), crs or QgsCoordinateReferenceSystem()
         if self._staged:
-            sink, _ = QgsProcessingUtils.createFeatureSink(str(self._staged), self._call.context, *layout)
+            sink, _ = QgsProcessingUtils.createFeatureSink(
+                str(self._staged), self._call.context, fields, kind, crs
+            )
             destination = self._call.get("OutputLayer", self._name)
         else:
-            sink, destination = self._call.get("Sink", self._name, *layout)
-        to_csv = destination.lower().endswith(".csv")
+            sink, destination = self._call.get("Sink", self._name, fields, kind, crs)
+        to_csv, count = destination.lower().endswith(".csv"), 0
         try:
-            for row in rows:
+            for count, feature in enumerate(features, 1):  # noqa: B007
                 self._call.feedback.check()
-                feature = QgsFeature(layout[0])
-                values = row[: len(columns)]
-                feature.setAttributes([*(map(spreadsheet_text, values) if to_csv else values)])
-                if len(row) > len(columns):
-                    shape = QgsGeometry()
-                    shape.fromWkb(row[-1])
-                    feature.setGeometry(shape)
+                if to_csv:
+                    feature.setAttributes([spreadsheet_text(value) for value in feature.attributes()])
                 if not sink.addFeature(feature, QgsFeatureSink.Flag.FastInsert):
-                    raise FileError(
-                        tr("Could not write {name}: {reason}.", name=destination, reason=sink.lastError())
-                    )
+                    raise _unwritable(destination, sink.lastError())
         finally:
             del sink  # This closes the file.
+        # Most formats write as they close, and QGIS does not say if that fails.
+        if self._staged and count and not _holds(self._staged, count):
+            raise _unwritable(destination, tr("the file was cut short"))
         return {self._name: destination}
+
+
+def _holds(path: Path, count: int) -> bool:
+    if path.suffix.lower() not in (".gpkg", ".shp", ".csv", ".geojson", ".fgb", ".sqlite"):
+        return True  # Others may be write-only, or split their features among layers.
+    layer = QgsVectorLayer(str(path), "", "ogr", QgsVectorLayer.LayerOptions(False, False))
+    return layer.isValid() and layer.featureCount() == count
+
+
+def _unwritable(name: str, reason: str) -> FileError:
+    return FileError(
+        tr("Could not write {name}: {reason}. Check that the disk has room.", name=name, reason=reason)
+    )
 
 
 def _fields(columns: Mapping[str, type]) -> QgsFields:

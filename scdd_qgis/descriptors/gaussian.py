@@ -15,6 +15,7 @@ from .base import Descriptor
 
 _MOST_STEPS = 200
 _MCD_STARTS = 20
+REWEIGHT_LEVEL = 0.975
 
 
 def whitening(covariance: np.ndarray) -> np.ndarray:
@@ -89,7 +90,7 @@ class MCDGaussian(Gaussian):
             key=_volume,
         )
         raw = min((self._concentrate(X, start, size, _MOST_STEPS) for start in rough[:3]), key=_volume)
-        kept = -raw.score(X.T) < chi2.ppf(0.975, features) * _consistency(size / count, features)
+        kept = -raw.score(X.T) < chi2.ppf(REWEIGHT_LEVEL, features) * _consistency(size / count, features)
         final = ellipsoid(X[kept] if kept.any() else X, self.regularisation)
         return Quadratic(final.centre, final.matrix / np.sqrt(_consistency(kept.mean() or 1, features)))
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.spatial import KDTree
 
 from ..kernels.base import log_sum_exp, squared_distances, squared_norms
 from ..kernels.neighbours import NearestRatio, Neighbours, Segments
@@ -41,16 +40,19 @@ class NearestNeighbourRatio(Descriptor):
 
     most_samples = _MOST_STORED
 
-    def __init__(self, capped: float = 0.5, rejection: float = 0.1, random_state: Any = 0) -> None:
+    def __init__(
+        self, capped: float = 0.5, trimmed: float = 0.02, rejection: float = 0.1, random_state: Any = 0
+    ) -> None:
         super().__init__(rejection, random_state)
         self.capped = capped
+        self.trimmed = trimmed
 
     def _fit_kernel(self, X: np.ndarray, seed: int) -> NearestRatio:
-        points = np.unique(X, axis=0)
+        points = _without_strays(X, self.trimmed)
         if len(points) == 1:
             return NearestRatio(points, np.ones(1))
-        gaps = KDTree(points).query(points, [2])[0][:, 0] ** 2
-        # One stray sample has a vast gap, and would claim all the land that is nearest to it.
+        gaps = _gaps(points)
+        # A sample with a wide gap would claim all the land that is nearest to it.
         return NearestRatio(points, np.minimum(gaps, np.quantile(gaps, 1 - self.capped)))
 
 
@@ -59,11 +61,29 @@ class MinimumSpanningTree(Descriptor):
 
     most_samples = _MOST_STORED
 
+    def __init__(self, trimmed: float = 0.02, rejection: float = 0.1, random_state: Any = 0) -> None:
+        super().__init__(rejection, random_state)
+        self.trimmed = trimmed
+
     def _fit_kernel(self, X: np.ndarray, seed: int) -> Segments:
-        points = np.unique(X, axis=0)
+        points = _without_strays(X, self.trimmed)
         others = points[_prim(points)]
         first = min(1, len(points) - 1)  # The root's edge has no length, and matters only if it is alone.
         return Segments((points + others)[first:] / 2, (points - others)[first:] / 2)
+
+
+def _gaps(points: np.ndarray) -> np.ndarray:
+    """Return the squared distance from each point to its nearest."""
+    squares = squared_distances(points, points)
+    np.fill_diagonal(squares, np.inf)
+    return squared_norms((points - points[squares.argmin(axis=1)]).T)
+
+
+def _without_strays(X: np.ndarray, share: float) -> np.ndarray:
+    """Return the distinct samples less the most isolated. Any that is kept scores best, even if wrong."""
+    points = np.unique(X, axis=0)
+    kept = len(points) - int(share * len(points))
+    return points if kept == len(points) else points[np.sort(np.argsort(_gaps(points))[:kept])]
 
 
 def _prim(points: np.ndarray) -> np.ndarray:

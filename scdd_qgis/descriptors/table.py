@@ -48,6 +48,13 @@ _REGULARISATION = Setting(
     0.1,
     most=1,
 )
+_TRIMMED = Setting(
+    "trimmed",
+    tr("Share of samples to trim"),
+    tr("The most isolated samples are left out, so that stray pixels claim no land. 0 keeps them all."),
+    0.02,
+    most=0.5,
+)
 
 
 def _width(help: str) -> Setting:
@@ -145,6 +152,7 @@ _TABLE = (
             "Joins the samples into a tree, and accepts pixels near any branch. It suits few samples, since "
             "the branches fill the gaps between them."
         ),
+        (_TRIMMED,),
     ),
     Method(
         "knn",
@@ -190,6 +198,7 @@ _TABLE = (
                 0.5,
                 most=1,
             ),
+            _TRIMMED,
         ),
     ),
     Method(

@@ -70,7 +70,7 @@ class FeatureOptions:
     reduction: str = "auto"  # auto, none, pca or ica
     components: int | None = None
     seed: int = 0
-    # (bands, n) pixels of the whole image. Its axes are where other land differs, and few samples cannot skew them.
+    # (bands, n) pixels of the whole image. The axes of a few target samples would be mostly noise.
     landscape: np.ndarray | None = field(default=None, compare=False, repr=False)
 
     def settled(self, bands: int, samples: int, seed: int) -> FeatureOptions:

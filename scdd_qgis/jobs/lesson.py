@@ -134,7 +134,8 @@ class Lesson:
     @cached_property
     def features(self) -> FeatureOptions:
         """The user's options, with pixels of the image if components are to be found."""
-        options = self.training.features.settled(*self.samples.values.shape, self.training.seed)
+        layers, count = self.samples.values.shape
+        options = self.training.features.settled(layers, count, self.training.seed)
         if not options.components:
             return options
         _, values = self.background(_LANDSCAPE_PIXELS, self._feedback.part(1, 1))

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import model_file
 from ..descriptors.table import METHODS, RULES
-from ..errors import Cancelled, InputError
+from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..model import QUANTILES, Committee, Detector, Model
 from ..outputs import MODEL
@@ -128,9 +128,7 @@ def _fit_each(lesson: Lesson, methods: Sequence[str], feedback: Feedback) -> lis
             models.append(
                 fit(lesson, method, {}, "", feedback.part(index / len(methods), (index + 1) / len(methods)))
             )
-        except Cancelled:
-            raise
-        except (ValueError, ArithmeticError, MemoryError) as error:  # What numerical libraries raise.
+        except (ValueError, ArithmeticError, MemoryError, np.linalg.LinAlgError) as error:
             feedback.warn(
                 tr("{method} failed and is left out: {reason}", method=METHODS[method].title, reason=error)
             )

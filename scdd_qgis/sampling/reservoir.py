@@ -50,6 +50,9 @@ class Reservoir:
         self.drawn, last = self._lowest(draw)
         self._cuts = self.drawn.strata[last], random_keys(self.drawn.pixels[last], self._seed)
 
+    def in_random_order(self) -> Draw:
+        return self.drawn.subset(np.argsort(random_keys(self.drawn.pixels, self._seed)))
+
     def _lowest(self, draw: Draw) -> tuple[Draw, np.ndarray]:
         """Return the pixels to keep, and which of them fill their stratum's last place."""
         ranks = ranks_within(draw.strata, random_keys(draw.pixels, self._seed))

@@ -1,0 +1,332 @@
+"""The sampling rules, and the split into training and test samples."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import QgsFeatureRequest, QgsProcessing, QgsProcessingFeatureSource, QgsProcessingOutputNumber
+
+from ..errors import InputError
+from ..text import tr
+from . import parameters as p
+from .base import Algorithm, Group
+from .call import Call
+from .layers import GROUP_FIELD, is_null
+from .sinks import Sink
+
+if TYPE_CHECKING:
+    from ..jobs.sample import OtherLand, Stratified
+
+SAMPLING = Group("sample", tr("Sample"))
+_OUTPUT_HELP = tr(
+    "The points have a 'class' field, and a 'group' field that keeps the pixels of one field together in "
+    "training and testing."
+)
+
+
+def _pixels(name: str, title: str, help: str, default: int, least: int = 0, most: int = 200) -> p.Parameter:
+    return p.number(name, title, help, default, least, most, whole=True)
+
+
+def _distance() -> p.Parameter:
+    return _pixels(
+        "MIN_DISTANCE",
+        tr("Minimum distance (pixels)"),
+        tr("No two points, or two patches' centres, are nearer than this."),
+        0,
+        most=100_000,
+    )
+
+
+class _Sample(Algorithm):
+    GROUP = SAMPLING
+    CLASS_HELP = tr("Sample this class alone. By default, every class.")
+
+    def rule_parameters(self) -> Iterator[p.Parameter]:
+        yield p.number(
+            "SIZE",
+            tr("Points for each class"),
+            tr("If fewer pixels exist, you get those, and the log says so."),
+            200,
+            1,
+            1_000_000,
+            whole=True,
+        )
+        yield p.flag(
+            "PROPORTIONAL",
+            tr("Share the points among the classes by area"),
+            tr("The number of points is then the total of all classes."),
+            default=False,
+        )
+        yield from p.advanced(
+            _pixels(
+                "BUFFER",
+                tr("Inward buffer (pixels)"),
+                tr("Leave out this many pixels along the edge of each polygon or class."),
+                0,
+            ),
+            p.number(
+                "MAX_PER_POLYGON",
+                tr("Most points in a polygon"),
+                tr("Keeps large polygons from swamping small ones."),
+                None,
+                1,
+                1_000_000,
+                whole=True,
+            ),
+            _distance(),
+        )
+
+    def rule(self, call: Call) -> Stratified | OtherLand:
+        from ..jobs.sample import Stratified
+
+        return Stratified(*self._common(call))
+
+    def _common(self, call: Call) -> tuple[int, bool, int, int | None, float]:
+        cap = int(call.number("MAX_PER_POLYGON") or 0) or None
+        return (
+            call.get("Int", "SIZE"),
+            call.get("Boolean", "PROPORTIONAL"),
+            call.get("Int", "BUFFER"),
+            cap,
+            call.get("Int", "MIN_DISTANCE"),
+        )
+
+    def declare(self) -> Iterator[Any]:
+        yield p.raster(
+            "INPUT", tr("Image"), tr("Points are put at the centres of its pixels that have data.")
+        )
+        yield p.features(
+            "SOURCE", tr("Labelled polygons"), tr("Polygons of known class, in any CRS."), optional=True
+        )
+        yield p.class_field("SOURCE", tr("With none, every feature is of the class 'target'."))
+        yield p.raster(
+            "SOURCE_RASTER",
+            tr("Class raster"),
+            tr("A raster of classes on any grid, in place of polygons."),
+            optional=True,
+        )
+        yield p.class_value(self.CLASS_HELP)
+        yield from self.rule_parameters()
+        yield from p.advanced(
+            p.flag(
+                "WITH_VALUES",
+                tr("Add band values"),
+                tr("One field a band, for plotting. Training does not need them."),
+                default=False,
+            ),
+            p.study_area(),
+            *p.exclusion(),
+            p.seed(),
+        )
+        yield p.sink("OUTPUT", tr("Samples"), _OUTPUT_HELP, QgsProcessing.SourceType.TypeVectorPoint)
+        yield QgsProcessingOutputNumber("POINT_COUNT", tr("Points"))
+
+    def execute(self, call: Call) -> dict[str, Any]:
+        from ..jobs.frame import Population
+        from ..jobs.sample import sample
+
+        if call.given("SOURCE") == call.given("SOURCE_RASTER"):
+            raise InputError(tr("Choose either labelled polygons or a class raster."))
+        crs = call.crs("INPUT")
+        source = (
+            call.shapes("SOURCE", crs, call.text("CLASS_FIELD"))
+            if call.given("SOURCE")
+            else call.raster("SOURCE_RASTER")
+        )
+        population = Population(
+            call.raster("INPUT"), source, call.text("CLASS_VALUE"), call.masks(crs), call.get("Int", "SEED")
+        )
+        sink = Sink(call, "OUTPUT")
+        points = sample(population, self.rule(call), call.get("Boolean", "WITH_VALUES"), call.feedback)
+        columns = {"class": str, GROUP_FIELD: int} | {f"band_{number}": float for number in points.bands}
+        geometries = (struct.pack("<BIdd", 1, 1, x, y) for x, y in points.places.tolist())
+        rows = zip(
+            points.classes,
+            points.groups.tolist(),
+            *(values.tolist() for values in points.bands.values()),
+            geometries,
+        )
+        return sink.write(columns, rows, "Point", crs) | {"POINT_COUNT": len(points.classes)}
+
+
+class SampleStratified(_Sample):
+    NAME = "sample_stratified"
+    TITLE = tr("Stratified random sample")
+    HELP = tr(
+        "Draws random pixels of each class from polygons or a class raster.\n"
+        "It shows each class as a whole, and is the rule to start with. Classes get the same number of "
+        "points, or shares by area."
+    )
+
+
+class SampleCluster(_Sample):
+    NAME = "sample_cluster"
+    TITLE = tr("Cluster sample")
+    HELP = tr(
+        "Draws compact square patches of each class, as when regions are dragged out by hand.\n"
+        "Pixels of a patch are alike, so the sample shows less of the class than a random one of the same "
+        "size."
+    )
+
+    def rule_parameters(self) -> Iterator[p.Parameter]:
+        yield from super().rule_parameters()
+        yield _pixels(
+            "PATCH_SIDE",
+            tr("Patch side (pixels)"),
+            tr("A patch is cut back where it would leave its class or polygon."),
+            5,
+            2,
+            51,
+        )
+
+    def rule(self, call: Call) -> Stratified:
+        from ..jobs.sample import Cluster
+
+        return Cluster(*self._common(call), side=call.get("Int", "PATCH_SIDE"))
+
+
+class SampleBoundary(_Sample):
+    NAME = "sample_boundary"
+    TITLE = tr("Boundary sample")
+    HELP = tr(
+        "Draws mixed pixels along the edges of each class, and interior pixels beside them.\n"
+        "More edge pixels make a model accept more mixed land, at the price of more false alarms. "
+        "An inward buffer applies to the interior pixels only."
+    )
+
+    def rule_parameters(self) -> Iterator[p.Parameter]:
+        yield from super().rule_parameters()
+        yield p.number(
+            "BOUNDARY_SHARE",
+            tr("Share on the boundary"),
+            tr("The rest of the points are interior."),
+            0.5,
+            0,
+            1,
+        )
+        yield from p.advanced(
+            _pixels(
+                "BOUNDARY_WIDTH",
+                tr("Boundary width (pixels)"),
+                tr("How far into a class its boundary reaches."),
+                1,
+                1,
+            )
+        )
+
+    def rule(self, call: Call) -> Stratified:
+        from ..jobs.sample import Boundary
+
+        return Boundary(
+            *self._common(call),
+            share=call.get("Double", "BOUNDARY_SHARE"),
+            width=call.get("Int", "BOUNDARY_WIDTH"),
+        )
+
+
+class SampleOther(_Sample):
+    NAME = "sample_other"
+    TITLE = tr("Uniform sample of other land")
+    CLASS_HELP = tr("The class to keep away from.")
+    HELP = tr(
+        "Draws one random pixel in each cell of a square grid, away from the target.\n"
+        "The points get the class 'other', for testing maps. Unless the source marks all of the target, some "
+        "may fall on target land: check them against the image."
+    )
+
+    def rule_parameters(self) -> Iterator[p.Parameter]:
+        yield p.number(
+            "SIZE", tr("Points"), tr("The grid is sized to give this many."), 500, 1, 1_000_000, whole=True
+        )
+        yield _pixels(
+            "CLEARANCE",
+            tr("Distance from the target (pixels)"),
+            tr("Points are further than this from any target pixel."),
+            3,
+        )
+        yield from p.advanced(_distance())
+
+    def rule(self, call: Call) -> OtherLand:
+        from ..jobs.sample import OtherLand
+
+        return OtherLand(
+            call.get("Int", "SIZE"), call.get("Int", "CLEARANCE"), call.get("Int", "MIN_DISTANCE")
+        )
+
+
+class SplitSamples(Algorithm):
+    NAME = "split_samples"
+    TITLE = tr("Split into training and test")
+    GROUP = SAMPLING
+    HELP = tr(
+        "Splits points or polygons into a training and a test layer, keeping groups whole.\n"
+        "Pixels of one field are alike, so a test on the same fields would flatter the map. A group is a "
+        "value of the 'group' field, or else a polygon, or a cluster of nearby points."
+    )
+
+    def declare(self) -> Iterator[Any]:
+        yield p.features("INPUT", tr("Samples"), tr("Points or polygons. They keep all their attributes."))
+        yield p.class_field(
+            "INPUT", tr("Each class is split by itself. By default the field 'class', if there is one.")
+        )
+        yield p.number(
+            "TEST_SHARE",
+            tr("Share for testing"),
+            tr("It is met as nearly as whole groups allow."),
+            0.3,
+            0.01,
+            0.99,
+        )
+        yield from p.advanced(p.seed())
+        kind = QgsProcessing.SourceType.TypeVectorAnyGeometry
+        yield p.sink("OUTPUT_TRAINING", tr("Training samples"), tr("The groups to train on."), kind)
+        yield p.sink("OUTPUT_TEST", tr("Test samples"), tr("The groups to assess with."), kind)
+
+    def execute(self, call: Call) -> dict[str, Any]:
+        import numpy as np
+
+        from ..jobs.split import split
+
+        source = call.source("INPUT")
+        sinks = Sink(call, "OUTPUT_TRAINING"), Sink(call, "OUTPUT_TEST")
+        unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
+        features = [
+            f for f in source.getFeatures(QgsFeatureRequest(), unchecked) if not f.geometry().isEmpty()
+        ]
+        if dropped := max(0, source.featureCount() - len(features)):
+            call.feedback.warn(
+                tr(
+                    "{name}: features dropped for having no point or polygon: {count}.",
+                    name=source.sourceName(),
+                    count=dropped,
+                )
+            )
+
+        def column(name: str) -> list[object]:
+            index = source.fields().lookupField(name)
+            return [None if index < 0 or is_null(feature[index]) else feature[index] for feature in features]
+
+        if (field := call.text("CLASS_FIELD")) and source.fields().lookupField(field) < 0:
+            raise InputError(tr("{name} has no field '{field}'.", name=source.sourceName(), field=field))
+        centres = [feature.geometry().boundingBox().center() for feature in features]
+        held = split(
+            np.array([(centre.x(), centre.y()) for centre in centres]),
+            np.array([feature.geometry().constGet().dimension() == 0 for feature in features]),
+            column(field or "class"),
+            column(GROUP_FIELD),
+            call.get("Double", "TEST_SHARE"),
+            call.get("Int", "SEED"),
+            call.feedback,
+        )
+        layout = source.fields(), source.wkbType(), source.sourceCrs()
+        training, test = (
+            sink.copy((f for f, is_test in zip(features, held) if is_test == side), *layout)
+            for side, sink in enumerate(sinks)
+        )
+        return training | test
+
+
+ALGORITHMS = [SampleStratified, SampleCluster, SampleBoundary, SampleOther, SplitSamples]
