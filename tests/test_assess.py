@@ -27,7 +27,7 @@ def test_a_map_that_accepts_nothing():
     assert (measures["F1"], measures["KAPPA"], measures["PRECISION"]) == (0, 0, None)
 
 
-@pytest.mark.parametrize(("levels", "tolerance"), [(1 << 18, 1e-12), (2000, 1e-4)])
+@pytest.mark.parametrize(("levels", "tolerance"), [(1 << 18, 1e-12), (8500, 1e-4)])
 def test_auc_in_pieces_matches_scikit_learn(rng, monkeypatch, levels, tolerance):
     monkeypatch.setattr(scores_module, "MOST_LEVELS", levels)
     for digits in (0, 2, 6):

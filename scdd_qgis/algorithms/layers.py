@@ -10,13 +10,17 @@ from qgis.core import (
     QgsCoordinateTransform,
     QgsCoordinateTransformContext,
     QgsCsException,
+    QgsFeatureIterator,
     QgsFeatureRequest,
     QgsFeatureSource,
+    QgsFields,
     QgsGeometry,
     QgsMapLayer,
     QgsProcessingFeatureSource,
     QgsProviderRegistry,
     QgsRasterLayer,
+    QgsVectorLayer,
+    QgsVectorLayerFeatureSource,
     QgsWkbTypes,
 )
 
@@ -74,8 +78,31 @@ def _bound(value: float, open_end: float) -> float:
     return open_end if math.isnan(value) else value
 
 
+class Snapshot:
+    """A vector layer as it is now, edits included, for ``read_shapes`` to read on another thread."""
+
+    def __init__(self, layer: QgsVectorLayer) -> None:
+        self.path, self._features = file_of(layer), QgsVectorLayerFeatureSource(layer)
+        self._name, self._crs, self._count = layer.name(), layer.crs(), layer.featureCount()
+
+    def sourceName(self) -> str:
+        return self._name
+
+    def sourceCrs(self) -> QgsCoordinateReferenceSystem:
+        return self._crs
+
+    def featureCount(self) -> int:
+        return self._count
+
+    def fields(self) -> QgsFields:
+        return self._features.fields()
+
+    def getFeatures(self, request: QgsFeatureRequest) -> QgsFeatureIterator:
+        return self._features.getFeatures(request)
+
+
 def read_shapes(
-    source: QgsFeatureSource,
+    source: QgsFeatureSource | Snapshot,
     path: str,
     class_field: str,
     crs: QgsCoordinateReferenceSystem,

@@ -20,13 +20,15 @@ MEASURES = {
 
 @dataclass(frozen=True)
 class ErrorMatrix:
-    tp: int
-    fp: int
-    fn: int
-    tn: int
+    """Counts of samples, or sums of their weights."""
+
+    tp: float
+    fp: float
+    fn: float
+    tn: float
 
     @property
-    def total(self) -> int:
+    def total(self) -> float:
         return self.tp + self.fp + self.fn + self.tn
 
     def measures(self, auc: float | None = None) -> dict[str, float | None]:

@@ -71,11 +71,18 @@ class Table(QWidget):
         view.keyPressEvent = self._key_pressed
         self.copy_button = widgets.button(tr("Copy"), self.copy)
         self.csv_button = widgets.button(tr("Save as CSV…"), self._export)
-        widgets.stack(self, view, widgets.row(None, self.copy_button, self.csv_button))
+        self._tools = widgets.row(None, self.copy_button, self.csv_button)
+        widgets.stack(self, view, self._tools)
 
-    def fill(self, header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> None:
-        """Headers and cells are plain values or Cells. Exports hold the values, not their texts."""
-        view = self.view
+    def add_tool(self, widget: QWidget) -> None:
+        self._tools.layout().insertWidget(0, widget)
+
+    def fill(self, header: Sequence[Any], rows: Sequence[Sequence[Any]], cell_width: int = 0) -> None:
+        """Headers and cells are plain values or Cells. Exports hold the values, not their texts.
+
+        A ``cell_width`` in pixels holds for every column but the first.
+        """
+        view, widest = self.view, 90 if cell_width and len(header) > 12 else _WIDEST
         view.setSortingEnabled(False)
         view.setRowCount(len(rows))
         view.setColumnCount(len(header))
@@ -88,7 +95,7 @@ class Table(QWidget):
             width = max(
                 view.sizeHintForColumn(column), self.fontMetrics().horizontalAdvance(head.text()) + 14
             )
-            view.setColumnWidth(column, min(_WIDEST, width))
+            view.setColumnWidth(column, cell_width if cell_width and column else min(widest, width))
         view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         view.setSortingEnabled(self._sortable)
         body = min(len(rows), _MOST_ROWS_SHOWN) * view.verticalHeader().defaultSectionSize()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 
@@ -55,12 +56,22 @@ def narrow(combo: QComboBox) -> QComboBox:
 def refill(combo: QComboBox, items: list[tuple[str, object]], chosen: object = None) -> None:
     """Replace a combo's (text, data) items with no signal, keeping the choice unless one is given."""
     chosen = combo.currentData() if chosen is None else chosen
-    blocked = combo.blockSignals(True)
-    combo.clear()
-    for text, data in items:
-        combo.addItem(text, data)
-    combo.setCurrentIndex(max(0, combo.findData(chosen)))
-    combo.blockSignals(blocked)
+    with silenced(combo):
+        combo.clear()
+        for text, data in items:
+            combo.addItem(text, data)
+        combo.setCurrentIndex(max(0, combo.findData(chosen)))
+
+
+@contextmanager
+def silenced(*widgets: QWidget) -> Iterator[None]:
+    """Set widgets without their taking it for the user's doing."""
+    before = [widget.blockSignals(True) for widget in widgets]
+    try:
+        yield
+    finally:
+        for widget, blocked in zip(widgets, before):
+            widget.blockSignals(blocked)
 
 
 def row(*widgets: QWidget | None) -> QWidget:

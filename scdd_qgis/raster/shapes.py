@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from osgeo import gdal, ogr
@@ -32,6 +34,25 @@ class Shapes:
     path: str = ""
     # Each feature's stratum and that stratum's hectares, if the layer is a stratified validation sample.
     strata: Sequence[tuple[object, object]] | None = None
+
+    def subset(self, chosen: np.ndarray) -> Shapes:
+        """Return the features that a mask picks."""
+        columns = {name: getattr(self, name) for name in ("geometries", "classes", "groups", "strata")}
+        kept: dict[str, Any] = {
+            name: [*compress(values, chosen)] for name, values in columns.items() if values
+        }
+        return replace(self, **kept)
+
+
+def centres(shapes: Shapes) -> tuple[np.ndarray, np.ndarray]:
+    """Return the (n, 2) middle of each feature's bounds, NaN for one with none, and which are points."""
+    places, is_point = np.full((len(shapes.geometries), 2), np.nan), np.zeros(len(shapes.geometries), bool)
+    with reading(shapes.name):
+        for index, wkb in enumerate(shapes.geometries):
+            if wkb and not (geometry := ogr.CreateGeometryFromWkb(wkb)).IsEmpty():
+                places[index] = np.reshape(geometry.GetEnvelope(), (2, 2)).mean(axis=1)
+                is_point[index] = geometry.GetDimension() == 0
+    return places, is_point
 
 
 class Overlay:

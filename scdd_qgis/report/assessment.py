@@ -10,7 +10,11 @@ from . import html
 
 
 def matrix_table(matrix: ErrorMatrix) -> str:
-    return html.table(
+    return html.table(*matrix_cells(matrix))
+
+
+def matrix_cells(matrix: ErrorMatrix) -> tuple[list[str], list[list[object]]]:
+    return (
         ["", tr("Reference: target"), tr("Reference: other")],
         [[tr("Map: target"), matrix.tp, matrix.fp], [tr("Map: other"), matrix.fn, matrix.tn]],
     )

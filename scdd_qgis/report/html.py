@@ -16,6 +16,8 @@ th, td { border-bottom: 1px solid #ccc; padding: .3em .9em; text-align: right }
 th:first-child { text-align: left }
 tbody th { font-weight: normal }
 .wide { overflow-x: auto }
+dt { font-weight: bold }
+dd { overflow-wrap: anywhere }
 img { max-width: 100% }
 footer { color: #666; font-size: small; margin-top: 2em }
 """
@@ -51,6 +53,13 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         for row in rows
     )
     return f'<div class="wide"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+
+
+def facts(rows: Iterable[tuple[str, str]]) -> str:
+    """Names, each with a text that may be long."""
+    return (
+        "<dl>" + "".join(f"<dt>{escape(name)}</dt><dd>{escape(text)}</dd>" for name, text in rows) + "</dl>"
+    )
 
 
 def _cell(value: object) -> str:

@@ -1,0 +1,225 @@
+"""Rank maps against references, and test their differences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsMapLayer,
+    QgsProcessing,
+    QgsProcessingOutputString,
+    QgsProcessingParameterMultipleLayers,
+    QgsRasterLayer,
+    QgsVectorLayer,
+)
+
+from ..assessment.ranking import PRESETS, parse_weights
+from ..errors import InputError
+from ..outputs import HTML
+from ..text import tr
+from . import layers
+from . import parameters as p
+from .base import ASSESSMENT, Algorithm
+from .call import Call
+from .references import Class, default_class, read_reference, reference_parameters
+from .sinks import Sink
+
+if TYPE_CHECKING:
+    from ..assessment.comparison import Comparison
+    from ..jobs.compare import Reference
+
+ABOUT = (("QGIS", Qgis.QGIS_VERSION),)
+
+
+class Compare(Algorithm):
+    NAME = "compare"
+    TITLE = tr("Compare maps")
+    GROUP = ASSESSMENT
+    HELP = tr(
+        "Ranks maps or score rasters against a reference, and says which differences are real.\n"
+        "Each map earns points on each measure, and the highest total ranks first. McNemar's test gives "
+        "every pair an interval and a p-value that allow for the pixels of one polygon or neighbourhood "
+        "being alike. Only the samples that all the maps cover are used.\n"
+        "If the reference holds the target only, the ranking is by a proxy: recall squared over the share "
+        "of the image accepted. The SCDD dock shows the same numbers."
+    )
+
+    def declare(self) -> Iterator[Any]:
+        kinds = QgsProcessing.SourceType
+        yield p.described(
+            QgsProcessingParameterMultipleLayers("INPUTS", tr("Maps or score rasters"), kinds.TypeRaster),
+            tr("From Classify or from other tools, on any grids. Only scores give an AUC and curves."),
+        )
+        yield from reference_parameters()
+        yield from p.advanced(
+            p.features(
+                "TRAINING",
+                tr("Training samples to leave out"),
+                tr("The pixels under all of these features are kept out of the comparison."),
+                optional=True,
+            ),
+            p.described(
+                QgsProcessingParameterMultipleLayers(
+                    "MORE_REFERENCES", tr("More references"), kinds.TypeMapLayer, optional=True
+                ),
+                tr("Samples or reference maps. Each gets its own board, and a map's scores on them add up."),
+            ),
+            p.text(
+                "MORE_VALUES",
+                tr("Target class in each further reference"),
+                tr(
+                    "In their order, parted by semicolons, such as 5;cover=forest. By default, the same "
+                    "field and class as in the first."
+                ),
+            ),
+            *scoring_parameters(),
+        )
+        yield from result_parameters()
+
+    def execute(self, call: Call) -> dict[str, Any]:
+        from ..jobs.assess import trained_class
+        from ..jobs.compare import Candidate, Contest, Reference, compare, finest
+
+        inputs, scoring = layer_list(call, "INPUTS"), scoring_of(call)
+        if not all(isinstance(layer, QgsRasterLayer) for layer in inputs):
+            raise InputError(tr("The maps to compare must all be rasters."))
+        sources = [layers.raster_source(layer) for layer in inputs]
+        crs, trained = inputs[finest(sources)].crs(), trained_class(*sources)
+        contest = Contest(
+            [Candidate(source, "", call.number("MAP_VALUE"), call.number("THRESHOLD")) for source in sources],
+            [Reference(*read_reference(call, crs, trained)), *_more_references(call, crs, trained)],
+            call.shapes("TRAINING", crs) if call.given("TRAINING") else None,
+            **scoring,
+        )
+        results = Results(call)
+        return results.of(compare(contest, results.staged_html, call.feedback, ABOUT))
+
+
+def scoring_parameters() -> tuple[p.Parameter, ...]:
+    return (
+        p.choice(
+            "SCORING",
+            tr("Measures to count"),
+            tr(
+                "'distinct' counts each quantity once. 'paper' counts recall and precision again under "
+                "their other names."
+            ),
+            list(PRESETS),
+            "distinct",
+        ),
+        p.text(
+            "WEIGHTS",
+            tr("Your own measures and weights"),
+            tr(
+                "Such as F1=2, KAPPA=1. The others are FNR, FPR, PRECISION, RECALL, OVERALL_ACCURACY and AUC."
+            ),
+        ),
+        p.number(
+            "SCALE",
+            tr("Points for the best on a measure"),
+            tr("By default, the number of maps. It does not change the ranking."),
+            least=0.001,
+            most=1e6,
+        ),
+        p.number("CONFIDENCE", tr("Confidence"), tr("Of the intervals and tests."), 0.95, 0.5, 0.9999),
+    )
+
+
+def scoring_of(call: Call) -> dict[str, Any]:
+    """Return the fields of a Contest that ``scoring_parameters`` set."""
+    own = call.text("WEIGHTS").strip()
+    weights = parse_weights(own) if own else PRESETS[call.choice("SCORING")]
+    return {"weights": weights, "scale": call.number("SCALE"), "confidence": call.number("CONFIDENCE")}
+
+
+def result_parameters() -> Iterator[Any]:
+    tables = (
+        p.sink(
+            "OUTPUT_RANKS",
+            tr("Rank board"),
+            tr("A row for each map: its score, and each measure with its rank."),
+            optional=True,
+        ),
+        p.sink(
+            "OUTPUT_PAIRS",
+            tr("Pairs"),
+            tr("A row for each pair: McNemar's counts, interval and p-values."),
+            optional=True,
+        ),
+    )
+    for table in tables:
+        table.setCreateByDefault(True)
+        yield table
+    yield p.report(tr("The tables, the charts and a picture of the best map, as one web page."))
+    yield QgsProcessingOutputString("BEST", tr("Best map"))
+
+
+class Results:
+    """What ``result_parameters`` ask for. Make it after reading the inputs and before the work."""
+
+    def __init__(self, call: Call) -> None:
+        self._ranks, self._pairs = Sink(call, "OUTPUT_RANKS"), Sink(call, "OUTPUT_PAIRS")
+        self._html = call.get("FileOutput", "OUTPUT_HTML")
+        self.staged_html = str(call.stage(self._html, HTML)) if self._html else ""
+
+    def of(self, comparison: Comparison) -> dict[str, Any]:
+        from ..report.comparison import PAIR_COLUMNS, RANK_COLUMNS, pair_rows, rank_rows
+
+        return {
+            "BEST": comparison.labels[comparison.best],
+            **self._ranks.write(RANK_COLUMNS, rank_rows(comparison)),
+            **self._pairs.write(PAIR_COLUMNS, pair_rows(comparison)),
+            **({"OUTPUT_HTML": self._html} if self._html else {}),
+        }
+
+
+def layer_list(call: Call, name: str) -> list[QgsMapLayer]:
+    """QGIS skips a layer that it cannot load, and a map would go missing from the board unnoticed."""
+    found, given = call.get("LayerList", name) if call.given(name) else [], call.raw(name)
+    if isinstance(given, list) and len(found) < len(given):
+        raise InputError(
+            tr(
+                "Only {found} of {count} layers could be loaded. Check their paths.",
+                found=len(found),
+                count=len(given),
+            )
+        )
+    return found
+
+
+def _more_references(call: Call, crs: QgsCoordinateReferenceSystem, trained: Class) -> Iterator[Reference]:
+    from ..jobs.compare import Reference
+
+    more = layer_list(call, "MORE_REFERENCES")
+    values = call.text("MORE_VALUES").split(";") if call.text("MORE_VALUES").strip() else [""] * len(more)
+    if len(values) != len(more):
+        raise InputError(
+            tr(
+                "There are {count} further references but {values} target classes for them.",
+                count=len(more),
+                values=len(values),
+            )
+        )
+    for layer, text in zip(more, values):
+        field, _, value = (part.strip() for part in text.rpartition("="))
+        value = value or call.text("CLASS_VALUE")
+        if isinstance(layer, QgsRasterLayer):
+            yield Reference(layers.raster_source(layer), value)
+            continue
+        if not isinstance(layer, QgsVectorLayer):
+            raise InputError(tr("{name} is neither a raster nor points or polygons.", name=layer.name()))
+        names = layer.fields().names()
+        shared = ("", "") if layers.is_stratified(names) else (call.text("CLASS_FIELD"), value)
+        field, value = default_class(
+            names, (field or shared[0], value if text.strip() else shared[1]), trained
+        )
+        context = call.context.transformContext()
+        yield Reference(
+            layers.read_shapes(layer, layers.file_of(layer), field, crs, context, call.feedback), value
+        )
+
+
+ALGORITHMS = [Compare]

@@ -1,0 +1,156 @@
+"""McNemar's test and interval, for samples that are independent, in groups, or stratified."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import require
+
+# With fewer discordant samples or groups than this, the p-value is exact.
+FEW_DISCORDANT = 25
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Independent groups of samples. In a stratified sample each is one point."""
+
+    sizes: np.ndarray  # (groups,)
+    errors: np.ndarray  # (maps, groups): the samples that each map gets wrong
+    strata: np.ndarray | None = None  # (groups,) numbered from 0
+    weights: np.ndarray | None = None  # (groups,) with strata
+
+
+class Test(NamedTuple):
+    difference: float
+    low: float
+    high: float
+    p_value: float
+
+
+class Pair(NamedTuple):
+    first: int
+    second: int
+    only_first: int  # samples that this map alone gets right
+    only_second: int
+    difference: float
+    low: float
+    high: float
+    p_value: float
+    p_holm: float
+    plain_half_width: float
+
+    def reversed(self) -> Pair:
+        head = self.second, self.first, self.only_second, self.only_first
+        return Pair(*head, -self.difference, -self.high, -self.low, *self[7:])
+
+
+def all_pairs(
+    groups: Groups, both_wrong: np.ndarray, confidence: float, gains: np.ndarray | None = None
+) -> list[Pair]:
+    """Test every pair, in input order. A map's right answers count ``gains`` each, by default 1."""
+    gains = np.ones(len(both_wrong)) if gains is None else gains
+    indices, total = list(combinations(range(len(both_wrong)), 2)), int(groups.sizes.sum())
+
+    def right(index: int) -> np.ndarray:
+        return gains[index] * (groups.sizes - groups.errors[index])
+
+    tests = [paired_test(groups, right(i) - right(j), confidence) for i, j in indices]
+    pairs = []
+    for (i, j), test, adjusted in zip(indices, tests, holm([test.p_value for test in tests])):
+        only = int(both_wrong[j, j] - both_wrong[i, j]), int(both_wrong[i, i] - both_wrong[i, j])
+        pairs.append(Pair(i, j, *only, *test, adjusted, plain_half_width(*only, total, confidence)))
+    return pairs
+
+
+def plain_half_width(only_first: int, only_second: int, total: int, confidence: float) -> float:
+    """The textbook's: z sqrt((p10 + p01 - (p10 - p01)^2) / N)."""
+    p10, p01 = only_first / total, only_second / total
+    return _quantile(confidence, np.inf) * float(np.sqrt(max(0, p10 + p01 - (p10 - p01) ** 2) / total))
+
+
+def paired_test(groups: Groups, leads: np.ndarray, confidence: float) -> Test:
+    """Test whether the first map leads, given by how many right answers it does in each group."""
+    weights = np.ones(len(leads)) if groups.weights is None else groups.weights
+    total = weights @ groups.sizes
+    parts, shares = weights * leads / total, weights * groups.sizes / total
+    difference, freedom = float(weights @ leads / total), np.inf
+    residuals = parts - difference * shares
+    if groups.strata is not None:
+        error = null_error = _stratified_error(parts, groups.strata)
+    elif groups.sizes.max() == 1 or len(leads) == 1:
+        error, null_error = np.linalg.norm(residuals), np.linalg.norm(parts)
+    else:
+        # The jackknife over groups, with the degrees of freedom that their unequal sizes leave.
+        error = null_error = np.linalg.norm(residuals / (1 - shares)) * np.sqrt(1 - 1 / len(leads))
+        freedom = max(1, 1 / (shares @ shares) - 1)
+    discordant = parts[parts != 0]
+    if len(discordant) < FEW_DISCORDANT:
+        p_value = sign_flip(discordant)
+    else:
+        p_value = _two_sided(abs(difference) / max(float(null_error), 1e-100), freedom)
+    half_width = _quantile(confidence, freedom) * float(error)
+    return Test(difference, difference - half_width, difference + half_width, p_value)
+
+
+def _stratified_error(parts: np.ndarray, strata: np.ndarray) -> float:
+    """A stratum of one point has no spread to measure, so its point's whole part counts as error."""
+    counts = np.bincount(strata)[strata]
+    means = np.bincount(strata, parts)[strata] / counts * (counts > 1)
+    return float(np.sqrt(((parts - means) ** 2 * counts / np.maximum(counts - 1, 1)).sum()))
+
+
+def sign_flip(values: np.ndarray) -> float:
+    """Return the share of all choices of sign whose sum is as far from 0. For ±1, the exact binomial test."""
+    halves = []
+    for half in np.array_split(values, 2):
+        sums = np.zeros(1)
+        for value in half:
+            sums = np.r_[sums - value, sums + value]
+        halves.append(np.sort(sums))
+    observed = abs(values.sum()) - 1e-9 * np.abs(values).sum()
+    return min(1.0, 2 * float(np.mean(1 - np.searchsorted(halves[0], observed - halves[1]) / len(halves[0]))))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1).tolist()
+
+
+def _quantile(confidence: float, freedom: float) -> float:
+    require("scipy.special", "scipy")
+    from scipy.special import ndtri, stdtrit
+
+    level = (1 + confidence) / 2
+    return float(ndtri(level) if freedom == np.inf else stdtrit(freedom, level))
+
+
+def _two_sided(statistic: float, freedom: float) -> float:
+    require("scipy.special", "scipy")
+    from scipy.special import ndtr, stdtr
+
+    return 2 * float(ndtr(-statistic) if freedom == np.inf else stdtr(freedom, -statistic))
+
+
+def both_wrong(wrong: Sequence[np.ndarray]) -> np.ndarray:
+    """Count the samples that each two maps both get wrong, given a mask for each map.
+
+    Eight maps make a byte, and one histogram of two bytes serves all their pairs.
+    """
+    codes = np.zeros((-(-len(wrong) // 16) * 2, len(wrong[0])), np.uint8)
+    for index, mask in enumerate(wrong):
+        codes[index // 8] |= mask.view(np.uint8) * np.uint8(1 << index % 8)
+    bits = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(float)
+    counts = np.zeros((len(codes), 8, len(codes), 8))
+    for i, j in combinations(range(len(codes)), 2):
+        table = np.bincount(codes[i].astype(np.uint16) << 8 | codes[j], minlength=1 << 16).reshape(256, 256)
+        counts[i, :, j] = bits.T @ table @ bits
+        counts[j, :, i] = counts[i, :, j].T
+        counts[i, :, i], counts[j, :, j] = (bits.T * table.sum(axis) @ bits for axis in (1, 0))
+    return counts.reshape(8 * len(codes), -1)[: len(wrong), : len(wrong)].astype(np.int64)

@@ -1,0 +1,30 @@
+"""The dock itself."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.gui import QgsDockWidget
+from qgis.PyQt.QtWidgets import QTabWidget
+
+from ..text import tr
+from .inventory import InventoryPanel
+from .panel import ComparePanel
+from .tasks import Runner
+
+
+class Dock(QgsDockWidget):
+    def __init__(self, iface: Any) -> None:
+        super().__init__("SCDD")
+        self.setObjectName("ScddDock")
+        self.compare, self.pages = ComparePanel(), QTabWidget()
+        self.pages.setDocumentMode(True)
+        self.pages.addTab(self.compare, tr("Compare"))
+        self.pages.addTab(InventoryPanel(iface), tr("Area"))
+        self.setWidget(self.pages)
+
+    def stop(self) -> None:
+        """End every job, before the dock is deleted."""
+        self.compare.stop()
+        for runner in self.findChildren(Runner):
+            runner.stop()

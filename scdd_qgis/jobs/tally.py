@@ -1,0 +1,232 @@
+"""The one count of maps against a reference, in one pass. Assess and compare both use it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Union
+
+import numpy as np
+
+from ..assessment.matrix import ErrorMatrix
+from ..assessment.mcnemar import Groups, both_wrong
+from ..assessment.patches import Patches, sums_by_key
+from ..assessment.scores import ScoreCounts
+from ..errors import InputError
+from ..feedback import Feedback
+from ..raster.grid import Window
+from ..raster.masks import Marker
+from ..text import listing, tr
+from ..threads import core_count, run_in_order
+from .design import groups_of, strata_of
+from .reference import RasterReference, ShapeReference, Truth, WholeImage
+from .verdicts import ALL, Verdicts
+
+Reference = Union[ShapeReference, RasterReference, WholeImage]
+_CELLS = 1 << 16  # of the lattice that cuts the samples into patches
+_POOL_BYTES = 400 << 20
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Lists have an entry for each map. Only the samples that all the maps cover are counted."""
+
+    matrices: list[ErrorMatrix]
+    weighted: list[ErrorMatrix]  # by stratum; with no strata, the plain counts again
+    scores: list[ScoreCounts | None]
+    both_wrong: np.ndarray
+    groups: Groups
+    grouping: str  # what the groups are, in words
+    notes: list[str]
+
+    def measures(self) -> list[dict[str, float | None]]:
+        return [m.measures(s.auc() if s else None) for m, s in zip(self.weighted, self.scores)]
+
+
+@dataclass
+class _Part:
+    """What one window adds."""
+
+    left_out: np.ndarray  # samples on no-data, contested, and used in training
+    missed: np.ndarray | int = 0  # for each map
+    both_wrong: np.ndarray | int = 0
+    patches: Patches | None = None
+    scores: dict[int, ScoreCounts] = field(default_factory=dict)
+    raw_scores: dict[int, np.ndarray] = field(default_factory=dict)  # of each patch, until weights are known
+
+
+def tally(
+    maps: Sequence[Verdicts], reference: Reference, feedback: Feedback, trained: Marker | None = None
+) -> Tally:
+    """Count the maps, which share a grid, leaving out the pixels that ``trained`` marks."""
+    strata, counter = strata_of(reference), _Counter(maps, reference, trained)
+    counter.keeps_raw_scores = strata is not None
+    window_bytes = max((window.size for window in reference.windows), default=1) * (6 * len(maps) + 40)
+    workers = max(1, min(core_count(), _POOL_BYTES // window_bytes))
+    run_in_order(counter.count, reference.windows, counter.add, feedback, workers)
+    if not counter.patches:
+        raise _nothing_counted(maps, reference, counter.left_out)
+    patches = Patches(*(np.concatenate(arrays, axis=-1) for arrays in zip(*counter.patches)))
+    total, targets, *errors = patches.counts.sum(axis=1).tolist()
+    matrices = [
+        ErrorMatrix(targets - fn, wrong - fn, fn, total - targets - wrong + fn)
+        for wrong, fn in zip(errors, counter.missed.tolist())
+    ]
+    notes, scores = _notes(matrices[0], counter.left_out, len(maps)), counter.scores
+    if strata and isinstance(reference, ShapeReference):
+        groups, more = strata.weigh(reference.overlay.features[patches.parts], patches)
+        notes, grouping = notes + more, tr("Intervals and p-values follow the stratified design.")
+        target = patches.counts[1] > 0
+        weighted = [_weighted(target, wrong > 0, groups.weights) for wrong in groups.errors]
+        scores = {
+            i: ScoreCounts(np.concatenate(raw), target, groups.weights)
+            for i, raw in counter.raw_scores.items()
+        }
+    else:
+        (groups, grouping), weighted = groups_of(reference, patches, counter.cell), matrices
+    in_order = [scores.get(index) for index in range(len(maps))]
+    return Tally(matrices, weighted, in_order, counter.both_wrong, groups, grouping, reference.notes + notes)
+
+
+class _Counter:
+    def __init__(self, maps: Sequence[Verdicts], reference: Reference, trained: Marker | None) -> None:
+        self._maps, self._reference, self._trained = maps, reference, trained
+        self.keeps_raw_scores = False
+        self.cell = max(1, math.isqrt(sum(window.size for window in reference.windows) // _CELLS))
+        self.left_out, self.missed = np.zeros(3, np.int64), np.zeros(len(maps), np.int64)
+        self.both_wrong = np.zeros((len(maps), len(maps)), np.int64)
+        self.patches: list[Patches] = []
+        self.scores = {index: ScoreCounts.empty() for index, m in enumerate(maps) if m.reading.is_score}
+        self.raw_scores: dict[int, list[np.ndarray]] = {index: [] for index in self.scores}
+
+    def count(self, window: Window) -> _Part:
+        """Any thread may call this."""
+        truth = self._reference.read(window)
+        part = _Part(np.array([0, truth.contested, 0]))
+        if not len(truth.is_target):
+            return part
+        positions, usable, target = spread(truth)
+        if self._trained:
+            usable = usable & ~self._trained(window).ravel()[positions]
+        untrained = np.count_nonzero(usable)
+        wrong, scores = [], {}
+        for index, verdicts in enumerate(self._maps):
+            values, valid = verdicts.read(window, positions)
+            usable = usable & valid
+            wrong.append(verdicts.reading.accepts(values) ^ target)
+            if index in self.scores:
+                scores[index] = values
+        used = np.count_nonzero(usable)
+        part.left_out += [untrained - used, 0, len(truth.is_target) - untrained]
+        if not used:
+            return part
+        for mask in (target, *wrong):
+            mask &= usable
+        part.missed = np.array([np.count_nonzero(mask & target) for mask in wrong])
+        part.both_wrong = both_wrong(wrong)
+        part.patches, members = self._patches(window, positions, truth.parts, [usable, target, *wrong])
+        kept = ALL if used == len(usable) else usable
+        for index, values in scores.items():
+            if self.keeps_raw_scores:
+                part.raw_scores[index] = values[members]
+            else:
+                part.scores[index] = ScoreCounts(values[kept], target[kept], None, self.scores[index].dropped)
+        return part
+
+    def _patches(
+        self, window: Window, positions: np.ndarray | slice, parts: np.ndarray | None, masks: list[np.ndarray]
+    ) -> tuple[Patches, np.ndarray]:
+        """Return the patches that have samples, and the index of one sample in each."""
+        rows = np.arange(window.row, window.bottom) // self.cell - window.row // self.cell
+        columns = np.arange(window.column, window.right) // self.cell - window.column // self.cell
+        keys = (rows[:, None] * (columns[-1] + 1) + columns).ravel()[positions]
+        members, counts = sums_by_key(keys if parts is None else keys + parts * window.size, masks)
+        members, counts = members[counts[0] > 0], counts[:, counts[0] > 0]
+        row, column = np.divmod(members if isinstance(positions, slice) else positions[members], window.width)
+        owners = np.zeros_like(members) if parts is None else parts[members]
+        return Patches(owners, np.array([window.row + row, window.column + column]), counts), members
+
+    def add(self, part: _Part) -> None:
+        self.left_out += part.left_out
+        self.missed += part.missed
+        self.both_wrong += part.both_wrong
+        if part.patches:
+            self.patches.append(part.patches)
+        for index, counts in part.scores.items():
+            self.scores[index].add(counts)
+        for index, values in part.raw_scores.items():
+            self.raw_scores[index].append(values)
+
+
+def spread(truth: Truth) -> tuple[np.ndarray | slice, np.ndarray, np.ndarray]:
+    """Return positions, which of them are samples, and which are target.
+
+    A reference map keeps the whole window: masking every map is quicker than picking from it.
+    """
+    if truth.positions.dtype != bool:
+        return truth.positions, np.ones(len(truth.positions), bool), truth.is_target
+    target = np.zeros(len(truth.positions), bool)
+    target[truth.positions] = truth.is_target
+    return ALL, truth.positions, target
+
+
+def _weighted(target: np.ndarray, wrong: np.ndarray, weights: np.ndarray | None) -> ErrorMatrix:
+    tn, fp, tp, fn = np.bincount(2 * target + wrong, weights, 4).tolist()
+    return ErrorMatrix(tp, fp, fn, tn)
+
+
+def _nothing_counted(maps: Sequence[Verdicts], reference: Reference, left_out: np.ndarray) -> InputError:
+    if left_out[2] and not left_out[0]:
+        return InputError(
+            tr(
+                "Every sample of {reference} was used in training. Choose another reference.",
+                reference=reference.name,
+            )
+        )
+    return InputError(
+        tr(
+            "No sample of {reference} lies on a mapped pixel of {name}: all are on no-data.",
+            reference=reference.name,
+            name=listing((verdicts.raster.name for verdicts in maps), 5),
+        )
+    )
+
+
+def _notes(matrix: ErrorMatrix, left_out: np.ndarray, map_count: int) -> list[str]:
+    unmapped, contested, trained = left_out.tolist()
+    notes = []
+    if unmapped and map_count == 1:
+        notes.append(
+            tr("Reference samples left out because the map has no data there: {count:,}.", count=unmapped)
+        )
+    elif unmapped:
+        notes.append(
+            tr(
+                "The maps are compared on the {used:,} samples that all of them cover. Left out because "
+                "some map has no data there: {count:,}.",
+                used=matrix.total,
+                count=unmapped,
+            )
+        )
+    if contested:
+        notes.append(
+            tr(
+                "Pixels left out because polygons call them both target and other: {count:,}.",
+                count=contested,
+            )
+        )
+    if trained:
+        notes.append(
+            tr("Reference samples left out because they were used in training: {count:,}.", count=trained)
+        )
+    if not matrix.fp + matrix.tn:
+        notes.append(
+            tr(
+                "The reference holds target samples only, so the measures that need other land are blank. "
+                "If it has several classes, choose its class field."
+            )
+        )
+    if not matrix.tp + matrix.fn:
+        notes.append(tr("No target sample lies on the map, so the measures that need the target are blank."))
+    return notes
