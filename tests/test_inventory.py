@@ -5,8 +5,9 @@ import time
 import numpy as np
 import processing
 import pytest
-from helpers import NORTH, ROOT, SIDE, WEST, run
+from helpers import NORTH, ROOT, SIDE, WEST, Failed, read, run
 from inventory_helpers import PIXEL_HA, label_sample, level_map, pixel_at, rows_of
+from osgeo import gdal
 from qgis.core import QgsApplication, QgsProcessingModelAlgorithm, QgsProject, QgsRasterLayer, QgsVectorLayer
 from qgis.PyQt import sip
 from qgis.PyQt.QtCore import Qt
@@ -34,6 +35,36 @@ def test_the_example_model_leads_to_an_area(scene, tmp_path):
     assessed = run("assess", INPUT=tmp_path / "Cleaned map.tif", REFERENCE=sample)
     for name in ("PRECISION", "RECALL", "OVERALL_ACCURACY"):
         assert assessed[name] == pytest.approx(result[name])
+
+
+@pytest.mark.parametrize("name", ["extract_fields", "design_validation", "rotation"])
+def test_a_map_cut_short_leaves_no_output(name, tmp_path, rng):
+    whole, cut = (
+        level_map(tmp_path, rng.integers(0, 2, (300, 300)), f"{year}.tif", nodata=None)
+        for year in (2019, 2020)
+    )
+    cut.write_bytes(cut.read_bytes()[:50_000])
+    out = tmp_path / "out"
+    outputs = {"OUTPUT": out / "a.gpkg", "OUTPUT_MAP": out / "b.tif", "OUTPUT_STRATA": out / "c.tif"}
+    inputs = (
+        {"INPUTS": [whole, cut], "OUTPUT": out / "a.tif"} if name == "rotation" else {"INPUT": cut, **outputs}
+    )
+    with pytest.raises(Failed, match="Could not read 2020"):
+        run(name, **inputs, MAP_VALUE=1)
+    assert not list(out.iterdir())
+
+
+@pytest.mark.parametrize("file", ["south-up.tif", "geomatrix.tif", "byte.jp2"])
+def test_every_step_measures_the_same_hectares_on_odd_files(shared, tmp_path, file):
+    source = tmp_path / "band.vrt"
+    gdal.Translate(str(source), str(shared / "odd_files" / file), bandList=[1])
+    common = {"INPUT": source, "THRESHOLD": float(np.mean(read(source)))}
+    fields = run("extract_fields", **common, MAJORITY=0, MIN_AREA_HA=0, OUTPUT=tmp_path / "f.gpkg")
+    sample = run("design_validation", **common, OUTPUT=tmp_path / "s.gpkg", OUTPUT_STRATA=tmp_path / "s.tif")
+    change = run("rotation", **common, INPUTS=[source, source], DATES="2019 2020", OUTPUT=tmp_path / "c.tif")
+    mapped = {row["stratum"]: row["stratum_ha"] for row in rows_of(sample["OUTPUT"])}[1]
+    assert [fields["MAPPED_HA"], change["KEPT_HA"]] == pytest.approx([mapped] * 2, rel=1e-4)
+    assert change["NEW_HA"] == change["LEFT_HA"] == 0
 
 
 @pytest.fixture

@@ -169,9 +169,9 @@ def test_bad_series(tmp_path):
         ([first, second], {}, "does not show one date"),
         ([first, second], {"DATES": "2019"}, "each of the 2 maps"),
         ([first, second], {"DATES": "2019, 2019-05-01"}, "all dated 2019"),
+        ([first, second, tmp_path / "gone.tif"], dates, "could be loaded|Incorrect parameter"),
         ([first, far], dates, "does not overlap"),
         ([first, second], dates | {"OUTPUT": second}, "also an input"),
-        ([first, second], dates | {"OUTPUT_FIELDS": tmp_path / "out" / "f.gpkg"}, "need field polygons"),
         ([first, second], dates | {"feedback": cancelling_at(90)}, "Cancelled"),
     ):
         with pytest.raises(Failed, match=message):

@@ -85,8 +85,10 @@ class EstimateArea(Algorithm):
         )
         yield from shared.reading()
         yield p.report(tr("The estimate, the accuracies, the strata and the districts, as a web page."))
-        yield p.sink(
-            "OUTPUT_DISTRICTS", tr("Area by district"), tr("A table with one row a district."), optional=True
+        yield shared.extra_sink(
+            "OUTPUT_DISTRICTS",
+            tr("Area by district"),
+            tr("A table with one row a district, if there are districts."),
         )
         yield from shared.numbers(_AREA | {"MAPPED_HA": tr("Mapped area (ha)"), "POINT_COUNT": tr("Points")})
         for name in _ACCURACIES:
@@ -113,7 +115,8 @@ class EstimateArea(Algorithm):
         for name in _ACCURACIES:
             results |= zip(_accuracy_titles(name), result.accuracies.get(name, UNKNOWN))
         results |= {"MAPPED_HA": result.mapped_ha, "POINT_COUNT": int(result.tally.points.sum())}
-        results |= sink.write(shared.columns_of(District), result.districts)
+        if result.districts:
+            results |= sink.write(shared.columns_of(District), result.districts)
         return results | shared.written(OUTPUT_HTML=html_path)
 
 

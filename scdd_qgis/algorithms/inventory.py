@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from qgis.core import (
@@ -16,16 +17,20 @@ from qgis.core import (
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
     QgsProcessingParameterRasterDestination,
+    QgsProject,
     QgsRasterLayer,
+    QgsSingleSymbolRenderer,
     QgsVectorLayer,
     QgsWkbTypes,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
+from qgis.PyQt.QtCore import QTimer
 from qgis.PyQt.QtGui import QColor
 
 from ..text import tr
 from . import parameters as p
 from .base import Group
+from .styling import Style
 
 INVENTORY = Group("inventory", tr("Inventory"))
 POINTS, POLYGONS = QgsProcessing.SourceType.TypeVectorPoint, QgsProcessing.SourceType.TypeVectorPolygon
@@ -61,6 +66,15 @@ def name_field(name: str, title: str, help: str, layer: str) -> Parameter:
 
 def raster_output(name: str, title: str, help: str, *, optional: bool = False) -> Parameter:
     return p.described(QgsProcessingParameterRasterDestination(name, title, optional=optional), help)
+
+
+def extra_sink(
+    name: str, title: str, help: str, kind: Any = QgsProcessing.SourceType.TypeVector
+) -> Parameter:
+    """Scripts may leave it out, and the toolbox makes it unless told not to."""
+    parameter = p.sink(name, title, help, kind, optional=True)
+    parameter.setCreateByDefault(True)
+    return parameter
 
 
 def numbers(titles: Mapping[str, str]) -> list[QgsProcessingOutputNumber]:
@@ -111,9 +125,23 @@ def style_steps(layer: QgsRasterLayer, values: Sequence[int]) -> None:
     style_classes(layer, [*steps, (0, CLEAR, tr("Never"))])
 
 
+def unticked(style: Style) -> Style:
+    """Also switch the layer off. It joins the legend only after it is styled."""
+
+    def untick(identifier: str) -> None:
+        if (node := QgsProject.instance().layerTreeRoot().findLayer(identifier)) is not None:
+            node.setItemVisibilityChecked(False)
+
+    def apply(layer: QgsRasterLayer) -> None:
+        style(layer)
+        QTimer.singleShot(0, partial(untick, layer.id()))
+
+    return apply
+
+
 def outline(colour: str) -> QgsFillSymbol:
     return QgsFillSymbol.createSimple({"style": "no", "outline_color": colour, "outline_width": "0.5"})
 
 
 def style_fields(layer: QgsVectorLayer) -> None:
-    layer.renderer().setSymbol(outline("#f0e442"))
+    layer.setRenderer(QgsSingleSymbolRenderer(outline("#f0e442")))

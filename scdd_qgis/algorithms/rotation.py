@@ -15,13 +15,12 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ..errors import InputError
 from ..text import tr
 from . import inventory as shared
 from . import parameters as p
 from .base import Algorithm
 from .call import Call
-from .layers import raster_source
+from .layers import file_of, raster_source
 from .sinks import Sink
 from .styling import Style, present
 
@@ -122,21 +121,17 @@ class Rotation(Algorithm):
             tr("The number of years in which each pixel was seen planted."),
             optional=True,
         )
-        yield p.sink(
-            "OUTPUT_BY_DATE", tr("Mapped area by date"), tr("A table with one row a map."), optional=True
+        yield shared.extra_sink(
+            "OUTPUT_BY_DATE", tr("Mapped area by date"), tr("A table with one row a map.")
         )
-        yield p.sink(
-            "OUTPUT_TRANSITIONS",
-            tr("Transitions"),
-            tr("A table of hectares, one row a pair of dates."),
-            optional=True,
+        yield shared.extra_sink(
+            "OUTPUT_TRANSITIONS", tr("Transitions"), tr("A table of hectares, one row a pair of dates.")
         )
-        yield p.sink(
+        yield shared.extra_sink(
             "OUTPUT_FIELDS",
             tr("Field histories"),
-            tr("The fields, with their history and flag."),
+            tr("The fields, if any were given, with their history and flag."),
             shared.POLYGONS,
-            optional=True,
         )
         yield p.report(tr("The chart and the tables, as a web page."))
         yield from shared.numbers(_CHANGES | {"REPLANTED_COUNT": tr("Fields replanted too soon")})
@@ -144,12 +139,12 @@ class Rotation(Algorithm):
     def execute(self, call: Call) -> dict[str, Any]:
         from ..jobs.rotation import Series, follow, leading_map
         from ..report.rotation import Dated, Transition
+        from .compare import layer_list
 
-        layers = call.get("LayerList", "INPUTS")
+        layers = layer_list(call, "INPUTS")
+        call._input_files += map(file_of, layers)  # A table must not replace a GeoPackage that holds a map.
         maps = [raster_source(layer) for layer in layers]
         crs = call.crs("GRID") if call.given("GRID") else layers[leading_map(maps)].crs()
-        if call.given("OUTPUT_FIELDS") and not call.given("FIELDS"):
-            raise InputError(tr("Field histories need field polygons. Choose them, or skip that output."))
         series = Series(
             maps,
             call.text("DATES"),
@@ -201,9 +196,9 @@ def _present(call: Call, results: dict[str, Any], result: RotationResult) -> Non
     looks: dict[str, tuple[str, Style]] = {
         "OUTPUT_YEARS_PLANTED": (
             tr("Years planted"),
-            partial(shared.style_steps, values=range(1, len(years) + 1)),
+            shared.unticked(partial(shared.style_steps, values=range(1, len(years) + 1))),
         ),
-        "OUTPUT_FIRST_YEAR": (tr("First year"), partial(shared.style_steps, values=years)),
+        "OUTPUT_FIRST_YEAR": (tr("First year"), shared.unticked(partial(shared.style_steps, values=years))),
         "OUTPUT": (
             tr("Change, {first} to {second}", **span._asdict()),
             partial(shared.style_strata, kind="change"),

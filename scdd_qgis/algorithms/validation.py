@@ -143,7 +143,10 @@ class DesignValidation(Algorithm):
         name = tr("{label} validation sample", label=sample.label)
         present(call.context, output, name, partial(labelling.apply_form, choices=choices), rank=1)
         name = tr("{label} strata", label=sample.label)
-        present(call.context, strata_path, name, partial(shared.style_strata, kind=sample.kind))
+        # Strata in view would tell the labeller the map's answer.
+        present(
+            call.context, strata_path, name, shared.unticked(partial(shared.style_strata, kind=sample.kind))
+        )
         return {
             "OUTPUT": output,
             "OUTPUT_STRATA": strata_path,

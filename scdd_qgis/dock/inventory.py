@@ -34,16 +34,19 @@ from ..jobs.dates import named_date
 from ..jobs.rotation import Series, follow
 from ..jobs.strata import STRATA
 from ..raster.image import Raster
+from ..raster.writer import MAP, SCORE
 from ..report.area import AreaResult, area_chart, headline, in_hectares
 from ..report.rotation import DATED_HEADER, TRANSITION_HEADER, RotationResult, dates_chart
 from ..text import tr
 from . import widgets
+from .candidates import PASSING
 from .charts import Chart
 from .tables import Cell, Table
 from .tasks import Runner
 
 _ENTRY = "scdd", "inventory"
 _ID = Qt.ItemDataRole.UserRole
+_SHORT = {"PRECISION": tr("Precision"), "RECALL": tr("Recall")}
 Job = Callable[..., AbstractContextManager[Any]]
 
 
@@ -224,7 +227,10 @@ class AreaSection(_Section):
         self.chart.plot(partial(area_chart, result))
         rows = [_hectare_cells([tr("Estimated area (ha)"), *_value_and_limits(result.area)])]
         rows += [_hectare_cells([tr("Mapped area (ha)"), result.mapped_ha, None, None])]
-        rows += [[MEASURES[name], *_value_and_limits(value)] for name, value in result.accuracies.items()]
+        rows += [
+            [_SHORT.get(name, MEASURES[name]), *_value_and_limits(value)]
+            for name, value in result.accuracies.items()
+        ]
         self.table.fill([tr("Measure"), tr("Value"), tr("95 % low"), tr("95 % high")], rows)
 
 
@@ -252,7 +258,7 @@ class YearsSection(_Section):
         }
 
     def offer(self, saved: dict[str, Any]) -> None:
-        maps = _maps()
+        maps = [layer for layer in _maps() if _peek(layer, _kind) in ("", MAP.name, SCORE.name)]
         self.maps.blockSignals(True)
         self.maps.setRowCount(len(maps))
         for row, layer in enumerate(maps):
@@ -293,7 +299,11 @@ def _layers() -> list[QgsMapLayer]:
     """Return the usable layers, from the top of the legend down."""
     project = QgsProject.instance()
     order = project.layerTreeRoot().findLayerIds()
-    usable = [layer for layer in project.mapLayers().values() if layer.isValid()]
+    usable = [
+        layer
+        for layer in project.mapLayers().values()
+        if layer.isValid() and not layer.customProperty(PASSING)
+    ]
     return sorted(usable, key=lambda layer: order.index(layer.id()) if layer.id() in order else -1)
 
 

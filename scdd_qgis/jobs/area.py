@@ -93,7 +93,7 @@ class _Labels:
             self.target = find_class(points.classes, self.value, where)[0] & self.sure
             self.value = self.value or str(*found)
         strays = sorted(found - {"target", "other"}) if class_key(self.value) == "target" else []
-        if strays and "other" in found:
+        if strays and "other" in found and not survey.class_value.strip():
             raise InputError(
                 tr(
                     "{name} has labels besides target, other and unsure: {labels}. Correct them.",

@@ -52,6 +52,8 @@ class Cover:
 
 def map_cover(cover: Cover, path: str, html_path: str = "", feedback: Feedback = SILENT) -> CoverResult:
     require("sklearn.tree")
+    if html_path:  # Before the long work, not after it.
+        require("matplotlib.figure", "matplotlib")
     with ExitStack() as stack:
         image, fine = (stack.enter_context(Raster(source)) for source in (cover.image, cover.reference))
         ground = GroundArea.required(image.grid, image.name)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..assessment import rotation as history
 from ..assessment.rotation import CLEAR, HIDDEN, KEPT, LEFT, NEVER, NEW, PLANTED, UNOBSERVED
-from ..errors import InputError
+from ..errors import InputError, require
 from ..feedback import SILENT, Feedback
 from ..outputs import GEOTIFF, HTML, Outputs
 from ..raster.aligned import Aligned
@@ -68,6 +68,8 @@ def follow(
 
     The files take their names when the context ends.
     """
+    if html_path:  # Before the long work, not after it.
+        require("matplotlib.figure", "matplotlib")
     with ExitStack() as stack:
         maps = _Maps(series, stack, feedback.part(0, 0.1))
         outputs = stack.enter_context(

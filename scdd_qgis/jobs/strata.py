@@ -39,7 +39,7 @@ LEGENDS = {
     "strata": {
         TARGET: _TARGET,
         DOUBTFUL: Entry("doubtful", tr("Doubtful"), (240, 228, 66, 255)),
-        OTHER: _OTHER,
+        OTHER: _OTHER._replace(title=tr("The rest")),
     },
     "change": {
         KEPT: Entry("kept", tr("Kept"), (0, 158, 115, 255)),
@@ -62,7 +62,9 @@ def label_of(raster: Raster) -> str:
 
 def inherited_tags(raster: Raster) -> dict[str, str]:
     """Return what a raster made from this one should say of its origin."""
-    tags = {key: value for key, value in raster.metadata.items() if key.startswith("SCDD_")}
+    tags = {
+        key: value for key, value in raster.metadata.items() if key.startswith("SCDD_") and key != TARGET_TAG
+    }
     return tags | {"SCDD_LABEL": label_of(raster)}
 
 

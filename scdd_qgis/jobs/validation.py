@@ -12,7 +12,7 @@ import numpy as np
 
 from ..assessment.rotation import NEVER, NEW, UNOBSERVED
 from ..assessment.sizing import allocate, expected_shares
-from ..errors import InputError
+from ..errors import InputError, require
 from ..feedback import SILENT, Feedback
 from ..outputs import GEOTIFF, Outputs
 from ..raster.area import GroundArea
@@ -71,6 +71,7 @@ class Sample:
 @contextmanager
 def design_sample(design: Design, strata_path: str, feedback: Feedback = SILENT) -> Iterator[Sample]:
     """The strata raster takes its name when the context ends."""
+    require("scipy.special", "scipy")
     with ExitStack() as stack:
         raster = stack.enter_context(Raster(design.source))
         census = Census(raster)
@@ -142,9 +143,10 @@ def _survey(
         strata = stratify(window)
         rows, columns = np.ogrid[window.row : window.bottom, window.column : window.right]
         pixels = rows.astype(np.int64) * raster.grid.width + columns
-        eligible = (strata != NO_DATA) & _by_area(census.ground, window, pixels, design.seed)
+        valid = strata != NO_DATA
+        queues = 2 * strata.astype(np.int16) + _in_reserve(census.ground, window, pixels, design.seed)
         sizes = {key: size for key, size in census.measure(window, strata).items() if key[1] != NO_DATA}
-        return window, strata, sizes, reservoir.shortlist(pixels[eligible], strata[eligible])
+        return window, strata, sizes, reservoir.shortlist(pixels[valid], queues[valid])
 
     def keep(result: tuple[Window, np.ndarray, Sizes, Draw]) -> None:
         window, strata, sizes, draw = result
@@ -154,15 +156,15 @@ def _survey(
 
     windows = raster.windows()
     run_in_order(work, windows, keep, feedback, raster.workers(windows))
-    return reservoir.drawn
+    return reservoir.drawn._replace(strata=reservoir.drawn.strata // 2)
 
 
-def _by_area(ground: GroundArea, window: Window, pixels: np.ndarray, seed: int) -> np.ndarray | bool:
-    """Thin small pixels, as near a pole, so that every hectare has the same chance."""
+def _in_reserve(ground: GroundArea, window: Window, pixels: np.ndarray, seed: int) -> np.ndarray | bool:
+    """Put some small pixels, as near a pole, last in line, so that every hectare has the same chance."""
     smallest, largest = ground.pixel_range
     if smallest > 0.99 * largest:
-        return True
-    return random_keys(pixels, seed + 1) / 2.0**64 < ground.of_pixels(window) / largest
+        return False
+    return random_keys(pixels, seed + 1) / 2.0**64 > ground.of_pixels(window) / largest
 
 
 def _sized(

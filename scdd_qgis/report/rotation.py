@@ -39,7 +39,7 @@ class Transition(NamedTuple):
 DATED_HEADER = (
     tr("Date"),
     tr("Mapped area (ha)"),
-    tr("On land seen on all dates"),
+    tr("Always seen"),
     tr("Observed"),
     tr("Unobserved"),
     tr("Map"),
@@ -78,7 +78,7 @@ def dates_chart(result: RotationResult, width: float = 6) -> Figure:
     axes = figure.subplots()
     common, mapped = np.array([(row.common_ha, row.mapped_ha) for row in rows]).T
     dates = [row.date for row in rows]
-    axes.barh(dates, common, 0.7, color=figures.ORANGE, label=tr("On land seen on all dates"))
+    axes.barh(dates, common, 0.7, color=figures.ORANGE, label=tr("On land always seen"))
     if any(row.unobserved_ha for row in rows):
         axes.barh(dates, mapped - common, 0.7, left=common, color=figures.GREY, label=tr("Elsewhere"))
         axes.legend(
@@ -102,8 +102,9 @@ def rotation_page(result: RotationResult) -> str:
         html.table(TRANSITION_HEADER, map(in_hectares, result.transitions)),
         html.paragraph(
             tr(
-                "Land that either date hides is unobserved, never change. Errors in the maps do look like "
-                "change: to estimate the true area of a change, design a validation sample on the change map."
+                "'Always seen' is the mapped area on land that every date shows. Land that either date "
+                "hides is unobserved, never change. Errors in the maps do look like change: to estimate the "
+                "true area of a change, design a validation sample on the change map."
             )
         ),
     ]
