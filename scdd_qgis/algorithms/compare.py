@@ -187,6 +187,7 @@ def layer_list(call: Call, name: str) -> list[QgsMapLayer]:
                 count=len(given),
             )
         )
+    call._input_files += map(layers.file_of, found)  # No output may replace one.
     return found
 
 

@@ -115,9 +115,9 @@ class Comparison:
         if self.ranks.count(1) > 1:
             lead += " " + tr("It shares that rank.")
         if not rivals:
-            return lead + " " + tr("Its lead over every other map is significant.")
-        return (
-            lead
-            + " "
-            + tr("Not shown to be worse ({count}): {labels}.", count=len(rivals), labels=listing(rivals, 3))
-        )
+            rest = tr("Its lead over every other map is significant.")
+        elif len(rivals) <= 3:
+            rest = tr("Not shown to be worse: {labels}.", labels=listing(rivals))
+        else:
+            rest = tr("{count} other maps are not shown to be worse.", count=len(rivals))
+        return f"{lead} {rest}"

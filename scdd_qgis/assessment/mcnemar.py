@@ -23,6 +23,7 @@ class Groups:
     errors: np.ndarray  # (maps, groups): the samples that each map gets wrong
     strata: np.ndarray | None = None  # (groups,) numbered from 0
     weights: np.ndarray | None = None  # (groups,) with strata
+    blocks: np.ndarray | None = None  # (groups,) numbered from 0, where groups are quarters of larger ones
 
 
 class Test(NamedTuple):
@@ -79,22 +80,31 @@ def paired_test(groups: Groups, leads: np.ndarray, confidence: float) -> Test:
     total = weights @ groups.sizes
     parts, shares = weights * leads / total, weights * groups.sizes / total
     difference, freedom = float(weights @ leads / total), np.inf
-    residuals = parts - difference * shares
     if groups.strata is not None:
         error = null_error = _stratified_error(parts, groups.strata)
     elif groups.sizes.max() == 1 or len(leads) == 1:
-        error, null_error = np.linalg.norm(residuals), np.linalg.norm(parts)
+        error, null_error = float(np.linalg.norm(parts - difference * shares)), float(np.linalg.norm(parts))
     else:
-        # The jackknife over groups, with the degrees of freedom that their unequal sizes leave.
-        error = null_error = np.linalg.norm(residuals / (1 - shares)) * np.sqrt(1 - 1 / len(leads))
-        freedom = max(1, 1 / (shares @ shares) - 1)
+        variance = _jackknife(parts, shares)
+        if groups.blocks is not None:
+            parts, shares = np.bincount(groups.blocks, parts), np.bincount(groups.blocks, shares)
+            # Blocks miss what is shared across their edges, and quarters miss twice as much: add the gap.
+            variance = max(whole := _jackknife(parts, shares), 2 * whole - variance)
+        error = null_error = variance**0.5
+        freedom = max(1, 1 / (shares @ shares) - 1)  # Groups of unequal size count as fewer.
     discordant = parts[parts != 0]
     if len(discordant) < FEW_DISCORDANT:
         p_value = sign_flip(discordant)
     else:
-        p_value = _two_sided(abs(difference) / max(float(null_error), 1e-100), freedom)
-    half_width = _quantile(confidence, freedom) * float(error)
+        p_value = _two_sided(abs(difference) / max(null_error, 1e-100), freedom)
+    half_width = _quantile(confidence, freedom) * error
     return Test(difference, difference - half_width, difference + half_width, p_value)
+
+
+def _jackknife(parts: np.ndarray, shares: np.ndarray) -> float:
+    """Return the variance of the difference, from how it moves as each group is left out."""
+    moves = (parts - parts.sum() * shares) / (1 - shares)
+    return float(moves @ moves * (1 - 1 / len(parts)))
 
 
 def _stratified_error(parts: np.ndarray, strata: np.ndarray) -> float:
@@ -138,18 +148,21 @@ def _two_sided(statistic: float, freedom: float) -> float:
     return 2 * float(ndtr(-statistic) if freedom == np.inf else stdtr(freedom, -statistic))
 
 
-def both_wrong(wrong: Sequence[np.ndarray]) -> np.ndarray:
-    """Count the samples that each two maps both get wrong, given a mask for each map.
+def both_wrong(wrong: np.ndarray) -> np.ndarray:
+    """Count the samples that each two maps both get wrong, given (maps, samples) masks.
 
     Eight maps make a byte, and one histogram of two bytes serves all their pairs.
     """
     codes = np.zeros((-(-len(wrong) // 16) * 2, len(wrong[0])), np.uint8)
-    for index, mask in enumerate(wrong):
-        codes[index // 8] |= mask.view(np.uint8) * np.uint8(1 << index % 8)
+    for index in reversed(range(len(wrong))):
+        code = codes[index // 8]
+        code += code
+        code += wrong[index].view(np.uint8)
     bits = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(float)
     counts = np.zeros((len(codes), 8, len(codes), 8))
     for i, j in combinations(range(len(codes)), 2):
-        table = np.bincount(codes[i].astype(np.uint16) << 8 | codes[j], minlength=1 << 16).reshape(256, 256)
+        both = codes[i].astype(np.uint16) << 8 | codes[j]
+        table = np.bincount(both, minlength=1 << 16).reshape(256, 256).astype(float)
         counts[i, :, j] = bits.T @ table @ bits
         counts[j, :, i] = counts[i, :, j].T
         counts[i, :, i], counts[j, :, j] = (bits.T * table.sum(axis) @ bits for axis in (1, 0))

@@ -39,7 +39,7 @@ class Entry(NamedTuple):
 
 
 class Candidates:
-    """One-band raster files, in the order of the layers panel."""
+    """One-band raster files, ours first, and else in the order of the layers panel."""
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
@@ -60,6 +60,10 @@ class Candidates:
             Entry(key[0], layers[key].name(), tags) for key, tags in self._tags.items() if tags is not None
         ]
         self.entries = {entry.id: entry for entry in found if entry.kind in ("", MAP.name, SCORE.name)}
+        # A map whose scores are here too is seldom wanted, so it goes last.
+        self.entries = dict(
+            sorted(self.entries.items(), key=lambda item: (not self.ticked_by_default(item[1]), item[1].kind))
+        )
 
     def twin(self, entry: Entry, kind: str) -> Entry | None:
         """Return the map of one of our score rasters, or the scores of a map."""

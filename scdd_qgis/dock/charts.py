@@ -79,7 +79,7 @@ class Chart(QWidget):
         painter.drawPixmap(0, 0, self.picture)
         if self.figure is not None and self._mark is not None:
             axes, (width, height) = self.figure.axes[0], self.figure.get_size_inches() * _DPI
-            box, (left, right) = axes.get_position(), axes.get_xlim()
+            box, (left, right) = axes.bbox.transformed(self.figure.transFigure.inverted()), axes.get_xlim()
             x = width * (box.x0 + box.width * (self._mark - left) / (right - left))
             painter.setPen(QPen(QColor(figures.ORANGE), 2))
             painter.drawLine(QLineF(x, height * (1 - box.y1), x, height * (1 - box.y0)))

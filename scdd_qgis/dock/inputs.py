@@ -41,9 +41,10 @@ class Inputs(QWidget):
         # Layers come and go in bursts, and join the layer tree only after the project announces them.
         self._timer = QTimer(self, singleShot=True, interval=0, timeout=self.refresh)
         project = QgsProject.instance()
-        for signal in (project.layersAdded, project.layersRemoved, project.readProject):
+        for signal in (project.layersAdded, project.layersRemoved):
             signal.connect(self._soon)
-        project.cleared.connect(self._forget)
+        for signal in (project.cleared, project.readProject):
+            signal.connect(self._forget)
         self.refresh()
 
     def _build(self) -> None:
@@ -99,7 +100,7 @@ class Inputs(QWidget):
                 "add maps from any tool."
             )
         if not self.ticked:
-            return tr("Tick the maps to compare.")
+            return tr("Tick the maps to compare, or run Compare descriptors to make some.")
         used = [row for row in self.rows if row.choice.layer]
         if not used:
             return tr("Choose a reference: points, polygons or a map that the models were not trained on.")
@@ -179,7 +180,7 @@ class Inputs(QWidget):
                 self._add_row(choice)
         for row in self.rows[:]:
             row.offer(self._offered)
-        leave_out = [(tr("Leave out {name}", name=name), key) for name, key in samples]
+        leave_out = [(tr("Leave out: {name}", name=name), key) for name, key in samples]
         widgets.refill(
             self.training, [(tr("Leave out no training samples"), ""), *leave_out], self.choices.training
         )
@@ -205,7 +206,8 @@ class Inputs(QWidget):
         self._timer.start()
 
     def _forget(self) -> None:
-        self._saved, self._watched = None, set()
+        self._saved = None
+        self._watched &= set(QgsProject.instance().mapLayers())
         self._soon()
 
     @property

@@ -74,8 +74,16 @@ class ComparePanel(QWidget):
         titles = tr("Ranks"), tr("Score"), tr("McNemar"), tr("Curves"), tr("Threshold")
         for view, title in zip((*self._views, self.threshold), titles):
             self.tabs.addTab(widgets.scrolling(view), title)
-        buttons = widgets.row(self.start_button, None, self.run_button, self.report_button)
-        parts = self.box, buttons, self.runner, self.side_runner, self.verdict, self.reference, self.tabs
+        headline = widgets.row(self.verdict, self.run_button, self.report_button)
+        parts = (
+            self.box,
+            headline,
+            self.start_button,
+            self.runner,
+            self.side_runner,
+            self.reference,
+            self.tabs,
+        )
         layout = widgets.stack(self, *parts, margin=4).layout()
         layout.setStretch(layout.indexOf(self.tabs), 1000)
 
@@ -148,8 +156,9 @@ class ComparePanel(QWidget):
         result, missing = self.result, self.inputs.missing()
         self.verdict.setText(result.comparison.verdict() if result else missing)
         self.reference.setVisible(bool(result and len(result.comparison.evaluations) > 1))
-        self.report_button.setEnabled(result is not None)
-        self.run_button.setEnabled(not missing)
+        self.start_button.setVisible(bool(missing))
+        self.run_button.setVisible(not missing)
+        self.report_button.setVisible(result is not None)
         self.tabs.setVisible(bool(self.inputs.ticked))
         if missing:
             self.box.setCollapsed(False)

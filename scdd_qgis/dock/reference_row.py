@@ -36,7 +36,10 @@ class ReferenceRow(QWidget):
             combo.setToolTip(tip)
             combo.setAccessibleName(tip)
         self.runner = Runner()
-        widgets.stack(self, self.layer, widgets.row(self.field, self.value), self.runner)
+        self._class_row = widgets.row(widgets.caption(tr("Target")), self.field, self.value)
+        widgets.stack(
+            self, widgets.row(widgets.caption(tr("Reference")), self.layer), self._class_row, self.runner
+        )
         self.layer.currentIndexChanged.connect(self._layer_chosen)
         self.field.currentIndexChanged.connect(self._field_chosen)
         self.value.currentIndexChanged.connect(lambda: self.changed.emit())
@@ -84,6 +87,7 @@ class ReferenceRow(QWidget):
         widgets.refill(
             self.field, [(tr("No field: all are target"), ""), *((name, name) for name in names)], field
         )
+        self._class_row.setVisible(self._layer() is not None)
         self.field.setVisible(isinstance(self._layer(), QgsVectorLayer))
         self._list_classes(field, value)
 

@@ -15,7 +15,7 @@ from ..report.html import cell_text
 from ..text import spreadsheet_text, tr
 from . import widgets
 
-_WIDEST = 150  # pixels of a column, and of the rows' names
+_WIDEST = 140  # pixels of a column
 _MOST_ROWS_SHOWN = 24
 
 
@@ -42,9 +42,10 @@ class _Item(QTableWidgetItem):
             colour = QColor(cell.shade)
             colour.setAlphaF(0.5 * cell.strength)
             self.setBackground(colour)
-        font = self.font()
-        font.setBold(cell.bold)
-        self.setFont(font)
+        if cell.bold:
+            font = self.font()
+            font.setBold(True)
+            self.setFont(font)
 
     def __lt__(self, other: _Item) -> bool:
         return (self.value is not None, self.value) < (other.value is not None, other.value)
@@ -57,6 +58,9 @@ class Table(QWidget):
         super().__init__()
         self._sortable, self._header = sortable, [""]
         self.view = view = QTableWidget()
+        small = view.font()
+        small.setPointSizeF(max(8.0, 0.9 * small.pointSizeF()))
+        view.setFont(small)
         view.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         view.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         view.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
@@ -64,7 +68,7 @@ class Table(QWidget):
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         view.verticalHeader().hide()
         view.verticalHeader().setMinimumSectionSize(1)
-        view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 4)
         view.horizontalHeader().setMinimumSectionSize(1)
         view.horizontalHeader().setHighlightSections(False)
         view.itemClicked.connect(lambda item: self.picked.emit(item.source_row, item.column()))
@@ -82,7 +86,7 @@ class Table(QWidget):
 
         A ``cell_width`` in pixels holds for every column but the first.
         """
-        view, widest = self.view, 90 if cell_width and len(header) > 12 else _WIDEST
+        view, widest = self.view, 100 if cell_width and len(header) > 12 else _WIDEST
         view.setSortingEnabled(False)
         view.setRowCount(len(rows))
         view.setColumnCount(len(header))
@@ -93,7 +97,7 @@ class Table(QWidget):
             for row, cells in enumerate(rows):
                 view.setItem(row, column, _Item(cells[column], row))
             width = max(
-                view.sizeHintForColumn(column), self.fontMetrics().horizontalAdvance(head.text()) + 14
+                view.sizeHintForColumn(column), view.fontMetrics().horizontalAdvance(head.text()) + 14
             )
             view.setColumnWidth(column, cell_width if cell_width and column else min(widest, width))
         view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)

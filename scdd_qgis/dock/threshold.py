@@ -64,7 +64,7 @@ class Threshold(QWidget):
             tr("A threshold chosen on the reference makes its figures a little too good.")
         )
         buttons = widgets.row(self.reset_button, None, self.save_button)
-        self._body = widgets.stack(QWidget(), self.chart, self.slider, buttons, self.figures, caution)
+        self._body = widgets.stack(QWidget(), self.chart, self.slider, self.figures, buttons, caution)
         widgets.stack(self, self._hint, self.layer, self.runner, self._body, margin=4)
         self.layer.currentIndexChanged.connect(self._load)
         self.slider.valueChanged.connect(self._moved)

@@ -160,7 +160,7 @@ class McNemar(View):
         self.matrix, self.chart, self.table = Table(sortable=False), Chart(), Table()
         self.baseline, self.detail = widgets.narrow(QComboBox()), widgets.label()
         self._pairs: dict[tuple[int, int], Pair] = {}
-        chooser = widgets.row(widgets.label(tr("Differences from")), self.baseline)
+        chooser = widgets.row(widgets.caption(tr("Differences from")), self.baseline)
         widgets.stack(self, self.matrix, self.detail, chooser, self.chart, self.table, margin=4)
         self.baseline.currentIndexChanged.connect(self._show_intervals)
         self.matrix.picked.connect(self._cell_picked)
@@ -177,7 +177,7 @@ class McNemar(View):
             for mark, i in zip(marks, order)
         ]
         self.matrix.fill(
-            header, rows, self.fontMetrics().horizontalAdvance("▲" if len(order) <= 26 else "000") + 6
+            header, rows, self.fontMetrics().horizontalAdvance("▲" if len(order) <= 26 else "000") + 5
         )
         self.detail.setText(
             tr(

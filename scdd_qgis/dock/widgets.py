@@ -34,6 +34,13 @@ def label(text: str = "") -> QLabel:
     return widget
 
 
+def caption(text: str) -> QLabel:
+    """A word or two before a control."""
+    widget = QLabel(text)
+    widget.setFixedWidth(max(widget.sizeHint().width(), widget.fontMetrics().horizontalAdvance("x" * 9)))
+    return widget
+
+
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so make it markup for certain."""
     return f"<qt>{escape(text)}</qt>"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..assessment.mcnemar import Groups
-from ..assessment.patches import Patches, blocks, crowded, sums_by_key, with_large_groups_cut
+from ..assessment.patches import QUARTERS, Patches, crowded, grouped, quarters, unused, with_large_groups_cut
 from ..errors import InputError
 from ..raster.shapes import Shapes
 from ..sampling.classes import class_keys
@@ -20,24 +20,21 @@ from .samples import part_groups
 def groups_of(reference: object, patches: Patches, cell: int) -> tuple[Groups, str]:
     """Join patches into independent groups, and say what those are."""
     if isinstance(reference, ShapeReference):
-        names = part_groups(reference.overlay, reference.shapes)[patches.parts]
-        loose = np.flatnonzero(names < 0)
-        if len(loose):
+        names = QUARTERS * part_groups(reference.overlay, reference.shapes)[patches.parts]
+        if len(loose := np.flatnonzero(names < 0)):
             points = patches.subset(loose)
-            names[loose] = (
-                names.max() + 1 + (blocks(points.places, 1) if crowded(points) else np.arange(len(loose)))
-            )
+            own = quarters(points.places, 1) if crowded(points) else QUARTERS * np.arange(len(loose))
+            names[loose] = unused(names) + own
         names = with_large_groups_cut(names, patches, cell)
     else:
-        names = blocks(patches.places, cell)
-    _, counts = sums_by_key(names, patches.counts)
-    groups = Groups(counts[0], counts[2:])
+        names = quarters(patches.places, cell)
+    groups = grouped(names, patches.counts)
     if groups.sizes.max() == 1:
         return groups, tr("Intervals and p-values treat the samples as independent.")
     return groups, tr(
         "Intervals and p-values allow for {count:,} groups of samples: polygons, named groups or blocks of "
         "land.",
-        count=len(groups.sizes),
+        count=len(np.unique(names // QUARTERS)),
     )
 
 

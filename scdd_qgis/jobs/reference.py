@@ -78,7 +78,8 @@ class RasterReference:
     def read(self, window: Window) -> Truth:
         block = self._aligned.read(window)
         labelled = block.valid().ravel()
-        return Truth(labelled, (block.values.ravel() == self._value)[labelled])
+        is_target = block.values.ravel() == self._value
+        return Truth(labelled, is_target if block.gaps[0] is None else is_target[labelled])
 
 
 class WholeImage:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..assessment.matrix import ErrorMatrix
 from ..assessment.mcnemar import Groups, both_wrong
-from ..assessment.patches import Patches, sums_by_key
+from ..assessment.patches import Patches, sums_by_cell, sums_by_key
 from ..assessment.scores import ScoreCounts
 from ..errors import InputError
 from ..feedback import Feedback
@@ -24,8 +24,8 @@ from .reference import RasterReference, ShapeReference, Truth, WholeImage
 from .verdicts import ALL, Verdicts
 
 Reference = Union[ShapeReference, RasterReference, WholeImage]
-_CELLS = 1 << 16  # of the lattice that cuts the samples into patches
-_POOL_BYTES = 400 << 20
+_CELLS = 1 << 14  # of the lattice that cuts the samples into patches
+_POOL_BYTES = 300 << 20
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def tally(
     if not counter.patches:
         raise _nothing_counted(maps, reference, counter.left_out)
     patches = Patches(*(np.concatenate(arrays, axis=-1) for arrays in zip(*counter.patches)))
-    total, targets, *errors = patches.counts.sum(axis=1).tolist()
+    total, targets, *errors = patches.counts.sum(axis=1, dtype=np.int64).tolist()
     matrices = [
         ErrorMatrix(targets - fn, wrong - fn, fn, total - targets - wrong + fn)
         for wrong, fn in zip(errors, counter.missed.tolist())
@@ -106,26 +106,28 @@ class _Counter:
         part = _Part(np.array([0, truth.contested, 0]))
         if not len(truth.is_target):
             return part
-        positions, usable, target = spread(truth)
+        positions, known, is_target = spread(truth)
+        masks = np.empty((2 + len(self._maps), len(known)), bool)
+        masks[0], masks[1] = known, is_target
+        usable, target, wrong, scores = masks[0], masks[1], masks[2:], {}
         if self._trained:
-            usable = usable & ~self._trained(window).ravel()[positions]
+            usable &= ~self._trained(window).ravel()[positions]
         untrained = np.count_nonzero(usable)
-        wrong, scores = [], {}
         for index, verdicts in enumerate(self._maps):
             values, valid = verdicts.read(window, positions)
-            usable = usable & valid
-            wrong.append(verdicts.reading.accepts(values) ^ target)
+            usable &= valid
+            np.not_equal(verdicts.reading.accepts(values), target, out=wrong[index])
             if index in self.scores:
                 scores[index] = values
         used = np.count_nonzero(usable)
         part.left_out += [untrained - used, 0, len(truth.is_target) - untrained]
         if not used:
             return part
-        for mask in (target, *wrong):
-            mask &= usable
+        if used < len(usable):
+            masks[1:] &= usable
         part.missed = np.array([np.count_nonzero(mask & target) for mask in wrong])
         part.both_wrong = both_wrong(wrong)
-        part.patches, members = self._patches(window, positions, truth.parts, [usable, target, *wrong])
+        part.patches, members = self._patches(window, positions, truth.parts, masks)
         kept = ALL if used == len(usable) else usable
         for index, values in scores.items():
             if self.keeps_raw_scores:
@@ -135,17 +137,20 @@ class _Counter:
         return part
 
     def _patches(
-        self, window: Window, positions: np.ndarray | slice, parts: np.ndarray | None, masks: list[np.ndarray]
+        self, window: Window, positions: np.ndarray | slice, parts: np.ndarray | None, masks: np.ndarray
     ) -> tuple[Patches, np.ndarray]:
         """Return the patches that have samples, and the index of one sample in each."""
         rows = np.arange(window.row, window.bottom) // self.cell - window.row // self.cell
         columns = np.arange(window.column, window.right) // self.cell - window.column // self.cell
-        keys = (rows[:, None] * (columns[-1] + 1) + columns).ravel()[positions]
-        members, counts = sums_by_key(keys if parts is None else keys + parts * window.size, masks)
-        members, counts = members[counts[0] > 0], counts[:, counts[0] > 0]
-        row, column = np.divmod(members if isinstance(positions, slice) else positions[members], window.width)
-        owners = np.zeros_like(members) if parts is None else parts[members]
-        return Patches(owners, np.array([window.row + row, window.column + column]), counts), members
+        if parts is None or isinstance(positions, slice):
+            members, counts = sums_by_cell(masks.reshape(-1, *window.shape), rows, columns)
+            pixels, owners = members, np.zeros_like(members)
+        else:
+            cells = rows[positions // window.width] * window.width + columns[positions % window.width]
+            members, counts = sums_by_key(parts * window.size + cells, masks)
+            pixels, owners = positions[members], parts[members]
+        places = np.add(np.divmod(pixels, window.width), [[window.row], [window.column]])
+        return Patches(owners, places, counts).subset(counts[0] > 0), members[counts[0] > 0]
 
     def add(self, part: _Part) -> None:
         self.left_out += part.left_out
@@ -166,6 +171,8 @@ def spread(truth: Truth) -> tuple[np.ndarray | slice, np.ndarray, np.ndarray]:
     """
     if truth.positions.dtype != bool:
         return truth.positions, np.ones(len(truth.positions), bool), truth.is_target
+    if len(truth.is_target) == len(truth.positions):
+        return ALL, truth.positions, truth.is_target
     target = np.zeros(len(truth.positions), bool)
     target[truth.positions] = truth.is_target
     return ALL, truth.positions, target

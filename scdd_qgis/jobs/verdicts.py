@@ -49,9 +49,13 @@ class Verdicts:
         """Return the values at flat positions of a window, and which of them are data."""
         block = self._aligned.read(window)
         values, valid = scaled(self.raster, block.values.ravel()[positions]), block.valid().ravel()[positions]
-        if self.reading.presumed and (((values > 1) | (values < -1)) & valid).any():
+        if self.reading.presumed and _beyond_one(values) and _beyond_one(values * valid):
             raise _unclear(self.raster, _span(self.raster, self.raster.windows(), self._quiet))
         return values, valid
+
+
+def _beyond_one(values: np.ndarray) -> bool:
+    return bool(values.max(initial=0) > 1 or (values.dtype.kind != "u" and values.min(initial=0) < -1))
 
 
 def scaled(raster: Raster, stored: np.ndarray) -> np.ndarray:

@@ -144,7 +144,7 @@ def curve_chart(
 ) -> Figure:
     """A line for each score raster, and a marker for each map. The reference must hold both sides."""
     names = _names(comparison)
-    entry_width = 0.55 + 0.065 * max(map(len, names))
+    entry_width = 0.45 + 0.06 * max(map(len, names))
     figure, axes, legend = _with_legend(width, min(0.8 * width, 4.5), len(names), entry_width)
     for place, index in enumerate(comparison.order):
         matrix, scores = evaluation.weighted[index], evaluation.scores[index]
