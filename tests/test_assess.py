@@ -39,6 +39,15 @@ def test_auc_in_pieces_matches_scikit_learn(rng, monkeypatch, levels, tolerance)
         assert counts.auc() == pytest.approx(metrics.roc_auc_score(truth, scores), abs=tolerance)
 
 
+@pytest.mark.parametrize("dropped", [0, 21])
+def test_weighted_counts_are_exact_at_the_floor_of_a_level(rng, dropped):
+    scores, weights, truth = np.float32(rng.normal(size=5000)), rng.random(5000), rng.random(5000) < 0.3
+    counts = ScoreCounts(scores, truth, weights, dropped)
+    for threshold in map(counts.floor, (-0.7, 0, 0.33)):
+        expected = [weights[side & (scores >= threshold)].sum() for side in (truth, ~truth)]
+        assert counts.accepted(np.array([threshold]))[:, 0] == pytest.approx(expected)
+
+
 def test_against_a_reference_map(scene, mapped):
     results = run("assess", INPUT=mapped["OUTPUT_SCORE"], REFERENCE_RASTER=scene.reference, CLASS_VALUE="2")
     truth, scores = scene.classes.ravel() == 2, read(mapped["OUTPUT_SCORE"]).ravel()

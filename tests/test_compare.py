@@ -1,4 +1,5 @@
 import re
+import sys
 from functools import partial
 from itertools import combinations
 
@@ -153,6 +154,28 @@ def test_different_gaps_and_grids(maps, tmp_path):
     assert "on the 2,432 samples that all of them cover" in results.log
     assert results.board["coarse"]["tp"] == (coarse.repeat(2, 0).repeat(2, 1) & maps.truth)[10:].sum()
     assert compare(tmp_path, inputs, REFERENCE_RASTER=maps.reference).board["degrees"]["f1"] > 0.5
+
+
+def test_samples_follow_the_finest_map_into_its_crs(maps, tmp_path):
+    finer = str(tmp_path / "finer.tif")
+    gdal.Warp(finer, str(maps.paths[1]), dstSRS="EPSG:4326", width=300, height=230, dstNodata=np.nan)
+    rows, columns = np.indices((10, 30)).reshape(2, -1)
+    layer = points_at(tmp_path, rows, columns, kind=maps.truth[rows, columns].astype(int).tolist())
+    results = compare(tmp_path, [maps.paths[1], finer], REFERENCE=layer, CLASS_FIELD="kind", CLASS_VALUE="1")
+    assert {row["tp"] + row["tn"] for row in results.rows} == {maps.right["fair"][rows, columns].sum()}
+
+
+def test_only_the_report_needs_matplotlib(maps, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
+    assert compare(tmp_path, maps.paths, REFERENCE_RASTER=maps.reference)["BEST"] == "good"
+    with pytest.raises(Failed, match="needs matplotlib"):
+        compare(tmp_path, maps.paths, REFERENCE_RASTER=maps.reference, OUTPUT_HTML=tmp_path / "r.html")
+
+
+def test_a_lone_polygon_is_cut_into_blocks(maps, tmp_path):
+    results = compare(tmp_path, maps.paths, REFERENCE=write_vector(tmp_path / "r.gpkg", [box(0, 0, 40, 40)]))
+    assert "allow for 16 groups" in results.log
+    assert all(p["high"] - p["difference"] > p["plain_half_width"] / 2 for p in results.pairs)
 
 
 def test_a_value_or_threshold_goes_to_the_rasters_that_it_suits(maps, tmp_path):

@@ -12,7 +12,6 @@ import pytest
 from helpers import DATA, classified, command, read, run, write_raster
 from qgis.core import QgsApplication, QgsProject, QgsRasterLayer, QgsVectorLayer
 from qgis.PyQt.QtCore import QEvent, Qt
-from qgis.PyQt.QtGui import QColor, QPalette
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QApplication, QFileDialog, QMainWindow
 from test_compare import Maps, compare, table
@@ -193,15 +192,14 @@ def test_clicking_a_pair_maps_the_disagreement(panel, maps):
 
 def test_charts_fit_the_dock_follow_the_theme_and_export(dock, panel, tmp_path, monkeypatch):
     QgsProject.instance().mapLayersByName("fair")[0].setName("_$x_{$ <b>")
-    dark = QPalette(QColor("#202020"))
-    dark.setColor(QPalette.ColorRole.Base, QColor("#101010"))
-    dock.setPalette(dark)
+    dock.setStyleSheet("QWidget { color: #dddddd; background-color: #101010 }")  # as QGIS's themes do
     settle(panel)
     for index, view in enumerate((panel.scoring, panel.mcnemar, panel.curves, panel.threshold), 1):
         panel.tabs.setCurrentIndex(index)
         wait(lambda chart=view.chart: not chart.picture.isNull())
         assert 300 < view.chart.picture.width() <= dock.width() == 400
-        assert view.chart.picture.toImage().pixelColor(0, 0).name() == "#101010"
+        assert view.chart.picture.toImage().pixelColor(0, 0).lightness() < 60
+        assert view.chart.figure.axes[0].xaxis.label.get_color() == "#dddddd"
     choose(panel.curves.kind, "Cost")
     answer(monkeypatch, tmp_path / "c.png", tmp_path / "c.svg")
     panel.curves.chart.png_button.click()
@@ -314,8 +312,9 @@ def test_the_threshold_moves_canvas_and_figures_and_saves(dock, tuning, scene, t
     tuning.save_button.click()
     wait(lambda: len(dock.compare.inputs.ticked) == 2)
     assert np.array_equal(read(tmp_path / "new.tif"), accepted)
-    assert np.array_equal(classified(tmp_path, scene.image, tmp_path / "new.scdd"), accepted)
     assert not QgsProject.instance().mapLayersByName("Threshold preview")
+    for outputs in ({"OUTPUT_SCORE": tmp_path / "again.tif"}, {}):
+        assert np.array_equal(classified(tmp_path, scene.image, tmp_path / "new.scdd", **outputs), accepted)
 
 
 def test_the_wrong_model_is_refused(dock, tuning, tmp_path, monkeypatch):

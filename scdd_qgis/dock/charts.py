@@ -55,8 +55,7 @@ class Chart(QWidget):
     def redraw(self) -> None:
         if self._draw is None or not self.isVisible():
             return
-        colour, ratio = self.palette().color, self.devicePixelRatioF()
-        theme = figures.Theme(colour(QPalette.ColorRole.Base).name(), colour(QPalette.ColorRole.Text).name())
+        theme, ratio = self._theme(), self.devicePixelRatioF()
         try:
             self.figure = figures.finish(self._draw(max(self.width(), 240) / _DPI), theme)
         except ScddError as error:
@@ -67,10 +66,22 @@ class Chart(QWidget):
         self._canvas.setFixedHeight(round(self.picture.height() / ratio))
         self._canvas.update()
 
+    def _theme(self) -> figures.Theme:
+        """QGIS's dark themes are style sheets. Of the palette, only a label's text is sure to follow them."""
+        self._problem.ensurePolished()
+        text = self._problem.palette().color(QPalette.ColorRole.WindowText)
+        dark = text.lightness() > 127
+        ground = self.palette().color(QPalette.ColorRole.Window if dark else QPalette.ColorRole.Base)
+        if ground.alpha() < 255 or (ground.lightness() > 127) == dark:
+            ground = QColor("#2b2b2b" if dark else "#ffffff")
+        return figures.Theme(ground.name(), text.name())
+
     def event(self, event: QEvent) -> bool:
         kind = event.type()
         wider = kind == QEvent.Type.Resize and event.size().width() != event.oldSize().width()
-        if (wider or kind in (QEvent.Type.Show, QEvent.Type.PaletteChange)) and hasattr(self, "_timer"):
+        if (
+            wider or kind in (QEvent.Type.Show, QEvent.Type.PaletteChange, QEvent.Type.StyleChange)
+        ) and hasattr(self, "_timer"):
             self._timer.start()
         return super().event(event)
 

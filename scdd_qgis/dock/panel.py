@@ -66,7 +66,7 @@ class ComparePanel(QWidget):
         )
         self.reference.setToolTip(tr("The reference whose figures are shown. The score sums all of them."))
         self.start_button = widgets.button(tr("Compare descriptors…"), _open_compare_descriptors)
-        self.run_button = widgets.button(tr("Refresh"), self.run)
+        self.run_button = widgets.button(tr("Refresh"), self._refresh)
         self.report_button = widgets.button(tr("Report…"), self._save_report)
         self.board.layout().insertWidget(self.board.layout().count() - 1, self.notes)
         self.tabs = QTabWidget()
@@ -118,6 +118,11 @@ class ComparePanel(QWidget):
                 self._timer.start()
         elif self.result and self.result.comparison.weights != self.inputs.choices.weights:
             self._arrived(self.result)
+
+    def _refresh(self) -> None:
+        """The files may have changed on disk."""
+        self.threshold.offer({})
+        self.run()
 
     def run(self) -> None:
         self._timer.stop()

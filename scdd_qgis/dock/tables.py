@@ -88,6 +88,7 @@ class Table(QWidget):
         """
         view, widest = self.view, 100 if cell_width and len(header) > 12 else _WIDEST
         view.setSortingEnabled(False)
+        view.ensurePolished()
         view.setRowCount(len(rows))
         view.setColumnCount(len(header))
         heads = [_Item(name, -1) for name in header]
@@ -96,9 +97,7 @@ class Table(QWidget):
             view.setHorizontalHeaderItem(column, head)
             for row, cells in enumerate(rows):
                 view.setItem(row, column, _Item(cells[column], row))
-            width = max(
-                view.sizeHintForColumn(column), view.fontMetrics().horizontalAdvance(head.text()) + 14
-            )
+            width = max(view.sizeHintForColumn(column), view.horizontalHeader().sectionSizeHint(column))
             view.setColumnWidth(column, cell_width if cell_width and column else min(widest, width))
         view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         view.setSortingEnabled(self._sortable)

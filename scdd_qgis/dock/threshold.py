@@ -23,7 +23,7 @@ from ..assessment.matrix import MEASURES, ErrorMatrix
 from ..assessment.scores import ScoreCounts
 from ..jobs.compare import Candidate
 from ..jobs.threshold import Histogram, histogram, save_threshold
-from ..report.comparison_charts import histogram_chart
+from ..report.comparison_charts import SHORT_TITLES, histogram_chart
 from ..report.figures import ORANGE
 from ..text import tr
 from . import widgets
@@ -150,9 +150,9 @@ class Threshold(QWidget):
             *pairs, (targets, others) = counts.accepted(cuts).T.tolist()
             before, after = (ErrorMatrix(tp, fp, targets - tp, others - fp).measures() for tp, fp in pairs)
             rows += [
-                [title, before[name], after[name]]
-                for name, title in MEASURES.items()
-                if {before[name], after[name]} != {None}
+                [Cell(MEASURES[name], title), before[name], after[name]]
+                for name, title in SHORT_TITLES.items()
+                if {before.get(name), after.get(name)} != {None}
             ]
         self.figures.fill(["", tr("Before"), tr("Now")], rows)
         self.chart.mark(self.threshold)

@@ -108,7 +108,7 @@ def interval_chart(comparison: Comparison, evaluation: Evaluation, chosen: int, 
     """Each other map's difference from the chosen one, with its interval and the textbook's."""
     pairs = sorted(against(evaluation.pairs, chosen), key=lambda pair: -pair.difference)
     names = _names(comparison)
-    figure, axes, legend = _with_legend(width, 0.75 + _ROW * len(pairs), 3, 1.3)
+    figure, axes, legend = _with_legend(width, 0.75 + _ROW * len(pairs), 3, 1.6)
     rows = np.arange(len(pairs))
     middle, low, high, textbook = (
         100 * np.reshape([(p.difference, p.low, p.high, p.plain_half_width) for p in pairs], (-1, 4)).T
@@ -116,7 +116,7 @@ def interval_chart(comparison: Comparison, evaluation: Evaluation, chosen: int, 
     real = np.array([comparison.significant(pair) for pair in pairs], bool)
     axes.axvline(0, color=GREY, linewidth=0.8)
     for some, colour, marker, title in (
-        (real, ORANGE, "D", tr("Significant")),
+        (real, ORANGE, "D", tr("Significant (Holm)")),
         (~real, BLUE, "o", tr("Not significant")),
     ):
         axes.hlines(rows[some], low[some], high[some], color=colour)
