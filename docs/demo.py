@@ -103,10 +103,10 @@ def map_automatically(project: QgsProject) -> QgsRasterLayer:
     return scores
 
 
-def compare_descriptors(reference: QgsRasterLayer, rival: QgsRasterLayer) -> None:
-    """The algorithm adds its layers to the project, and sets the dock up for them."""
+def compare_descriptors(reference: QgsRasterLayer, rival: QgsRasterLayer) -> str:
+    """Return the best map's label. The algorithm adds its layers to the project, and sets the dock up."""
     print("Training 13 descriptors and 3 combiners on the forest polygons, and mapping with each.")
-    run(
+    return run(
         "compare_descriptors",
         **SAMPLES,
         REFERENCE_RASTER=reference,
@@ -116,7 +116,7 @@ def compare_descriptors(reference: QgsRasterLayer, rival: QgsRasterLayer) -> Non
         OUTPUT_RANKS=FOLDER / "ranks.csv",
         OUTPUT_PAIRS=FOLDER / "pairs.csv",
         OUTPUT_HTML=FOLDER / "comparison.html",
-    )
+    )["BEST"]
 
 
 def print_board() -> None:
@@ -133,12 +133,15 @@ def print_board() -> None:
             print(f"{row['rank']:>3}{mark} {row['label']:36}{float(row['score']):7.1f}{values}")
 
 
-def save_project(project: QgsProject) -> None:
+def save_project(project: QgsProject, best: str) -> None:
     """Write the project, and a picture of it with the best map and the training polygons."""
     (polygons,) = project.mapLayersByName("Samples trained on")
     outline = {"style": "no", "outline_color": "#00e5ff", "outline_width": "0.4"}
     polygons.renderer().setSymbol(QgsFillSymbol.createSimple(outline))
-    project.layerTreeRoot().findLayer(polygons).setItemVisibilityChecked(True)
+    *nodes, _ = project.layerTreeRoot().findLayers()  # The image is last.
+    for node in nodes:
+        node.setItemVisibilityChecked(node.name() in (polygons.name(), best))
+        node.setExpanded(False)
     project.write(str(FOLDER / "demo.qgz"))
 
     shown = project.layerTreeRoot().checkedLayers()
@@ -164,9 +167,9 @@ def main() -> None:
     scdd_qgis.register()
     fetch_data()
     project = QgsProject.instance()
-    compare_descriptors(open_scene(project), map_automatically(project))
+    best = compare_descriptors(open_scene(project), map_automatically(project))
     print_board()
-    save_project(project)
+    save_project(project, best)
     project.clear()
     print(
         "In demo/: the report comparison.html, the best map's picture forest.png, the models and maps in "
