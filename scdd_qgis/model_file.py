@@ -19,6 +19,7 @@ from .errors import ModelFileError
 from .features.bands import BandChoice
 from .features.recipe import Recipe, ReducedRecipe
 from .features.texture import Texture
+from .kernels.contest import Ballot, Boxes, Contest
 from .kernels.dense import Mixture, Network, Quadratic
 from .kernels.neighbours import Nearest, NearestRatio, Neighbours, Segments
 from .kernels.radial import LogRadialSum, RadialSum
@@ -40,6 +41,9 @@ _KINDS: dict[str, type] = {
     "recipe": Recipe,
     "reduced_recipe": ReducedRecipe,
     "texture": Texture,
+    "contest": Contest,
+    "ballot": Ballot,
+    "boxes": Boxes,
     "committee": Committee,
     "mixture": Mixture,
     "network": Network,

@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     from ..model import Model
 
 
-def sample_parameters(help: str = "") -> tuple[p.Parameter, ...]:
+def sample_parameters(help: str = "", *, optional: bool = False) -> tuple[p.Parameter, ...]:
     return (
         p.raster("INPUT", tr("Image"), tr("The image to learn from: a file with any number of bands.")),
         p.features(
             "TRAINING",
             tr("Training samples"),
             help or tr("Points or polygons of the target, in any CRS. Use many fields."),
+            optional=optional,
         ),
         p.class_field(
             "TRAINING",
@@ -128,7 +129,7 @@ def training_of(call: Call) -> Training:
     """Read whichever of this module's parameters the algorithm has."""
     from ..features.recipe import FeatureOptions
     from ..features.texture import Texture
-    from ..jobs.lesson import Training
+    from ..jobs.lesson import NO_SAMPLES, Training
 
     crs = call.crs("INPUT")
     options: dict[str, Any] = {"seed": call.get("Int", "SEED")}
@@ -144,7 +145,7 @@ def training_of(call: Call) -> Training:
         options["features"] = FeatureOptions(
             call.get("Boolean", "STANDARDISE"), call.choice("REDUCTION"), components
         )
-    shapes = call.shapes("TRAINING", crs, call.text("CLASS_FIELD"))
+    shapes = call.shapes("TRAINING", crs, call.text("CLASS_FIELD")) if call.given("TRAINING") else NO_SAMPLES
     return Training(call.raster("INPUT"), shapes, call.text("CLASS_VALUE"), call.masks(crs), **options)
 
 

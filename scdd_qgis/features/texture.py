@@ -11,6 +11,7 @@ from ..text import tr
 
 WIDEST = 51
 MOST_WINDOWS = 8
+_CACHED_VALUES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -56,38 +57,41 @@ class Texture:
             return values
         # Sums of small whole numbers are exact in float32.
         small = values.dtype.itemsize <= 2 and (2 * self.halo + 1) ** 2 < 256
-        dtype, whole = np.float32 if small else np.float64, valid.all()
-        shares = {
-            s: 1 / (dtype(s * s) if whole else np.maximum(self._sums(valid.astype(dtype), s), 1))
-            for s in {*self.means, *self.spreads}
+        dtype, whole = np.float32 if small else np.float64, bool(valid.all())
+        counts = {
+            side: dtype(side * side) if whole else np.maximum(self._sums(valid.astype(dtype), side), 1)
+            for side in {*self.means, *self.spreads}
         }
         layers = np.empty((self.layers_per_band, len(values), *self._sums(valid, 1).shape), dtype)
-        for band, stored in enumerate(values):
-            plain = (stored if whole else np.where(valid, stored, 0)).astype(dtype)
-            layers[0, band] = self._sums(plain, 1)
+        step = max(1, _CACHED_VALUES // valid.size)
+        for bands in (slice(start, start + step) for start in range(0, len(values), step)):
+            plain = (values[bands] if whole else np.where(valid, values[bands], 0)).astype(dtype)
+            layers[0, bands] = self._sums(plain, 1)
             for index, side in enumerate(self.means, 1):
-                np.multiply(self._sums(plain, side), shares[side].astype(dtype), out=layers[index, band])
+                np.divide(self._sums(plain, side), counts[side], out=layers[index, bands])
             for index, side in enumerate(self.spreads, 1 + len(self.means)):
-                layers[index, band] = self._spread(plain.astype(np.float64), valid, side)
+                wide = plain.astype(np.float64)
+                squares = counts[side] * self._sums(wide**2, side) - self._sums(wide, side) ** 2
+                layers[index, bands] = np.sqrt(np.maximum(squares, 0)) / counts[side]
         return layers.reshape(-1, *layers.shape[2:])
-
-    def _spread(self, plain: np.ndarray, valid: np.ndarray, side: int) -> np.ndarray:
-        count = side * side if valid.all() else np.maximum(self._sums(valid.astype(np.float64), side), 1)
-        return (
-            np.sqrt(np.maximum(count * self._sums(plain**2, side) - self._sums(plain, side) ** 2, 0)) / count
-        )
 
     def _sums(self, array: np.ndarray, side: int) -> np.ndarray:
         trim = self.halo - side // 2
-        array = array[trim : array.shape[0] - trim, trim : array.shape[1] - trim]
-        return _running_sums(_running_sums(array, side).T, side).T
+        array = array[..., trim : array.shape[-2] - trim, trim : array.shape[-1] - trim]
+        return _running_sums(_running_sums(array.swapaxes(-1, -2), side).swapaxes(-1, -2), side)
+
+    def rows_of(self, other: Texture, bands: int) -> np.ndarray:
+        """Return where the layers of ``other``, whose windows are among ours, lie in our layers."""
+        means = [1 + self.means.index(side) for side in other.means]
+        spreads = [1 + len(self.means) + self.spreads.index(side) for side in other.spreads]
+        return (bands * np.array([0, *means, *spreads])[:, None] + np.arange(bands)).ravel()
 
 
 def _running_sums(array: np.ndarray, length: int) -> np.ndarray:
-    """Add up each ``length`` rows in a row, by doubling."""
+    """Add up each run of ``length`` along the last axis, by doubling."""
     if length == 1:
         return array
     if length % 2:
-        return _running_sums(array[:-1], length - 1) + array[length - 1 :]
+        return _running_sums(array[..., :-1], length - 1) + array[..., length - 1 :]
     half = _running_sums(array, length // 2)
-    return half[: -(length // 2)] + half[length // 2 :]
+    return half[..., : -(length // 2)] + half[..., length // 2 :]

@@ -40,14 +40,14 @@ def read_background(
         inside = masks.inside(window).ravel() if masks.inside else True
         if not np.any(inside):
             return None
-        values, usable = Patch(image, window, [view], masks.excluded).layers(view)
-        positions = np.flatnonzero(usable & inside)
+        patch = Patch(image, window, [view], masks.excluded)
+        positions = np.flatnonzero(patch.usable(view) & inside)
         if not len(positions):
             return None
         draw = reservoir.shortlist(
             image.grid.flat(window, positions), np.zeros(len(positions), int), positions[None]
         )
-        return draw._replace(extras=view.physical(values[:, draw.extras[0]]))
+        return draw._replace(extras=patch.at(view, draw.extras[0]))
 
     def keep(draw: Draw | None) -> None:
         nonlocal useful

@@ -213,7 +213,7 @@ class MapMaker:
             patch = Patch(self._image, window, scoring.views, self._masks.excluded)
             margins = scoring.margins(patch, wanted, feedback)
             probed = np.linspace(0, window.size - 1, _PROBES).astype(int)
-            probe = patch.band_values(scoring.views[0].bands, probed[~np.isnan(margins[0][probed])])
+            probe = patch.at(scoring.views[0].plain, probed[~np.isnan(margins[0][probed])])
         else:
             margins = [np.full(window.size, np.nan, np.float32)] * len(exact)
         return (

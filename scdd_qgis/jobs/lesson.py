@@ -12,10 +12,11 @@ import numpy as np
 
 from ..errors import InputError, require, too_few
 from ..features.bands import BandChoice
-from ..features.recipe import FeatureOptions, varying
+from ..features.recipe import FeatureOptions, Recipe, varying
 from ..features.texture import Texture
 from ..feedback import Feedback
-from ..model import Model, Scorer
+from ..kernels.base import Kernel
+from ..model import QUANTILES, Detector, Model, Scorer
 from ..outputs import Outputs
 from ..raster.image import MOST_BANDS, Band, Raster, Source
 from ..raster.masks import Masks, OpenMasks
@@ -26,6 +27,8 @@ from .drift import usual_ranges
 from .pixels import View
 from .samples import Samples, read_samples, target_features
 
+# For clusters that the user names.
+NO_SAMPLES = Shapes("", ())
 _FEW_GROUPS = 5
 _FEWEST_SAMPLES = 5
 _LANDSCAPE_PIXELS = 4_000
@@ -46,8 +49,12 @@ class Training:
     texture: Texture = field(default_factory=Texture)
 
     @property
+    def has_samples(self) -> bool:
+        return self.shapes is not NO_SAMPLES
+
+    @property
     def target_name(self) -> str:
-        return self.class_value.strip() or self.shapes.name
+        return self.class_value.strip() or self.shapes.name or self.image.name
 
 
 @contextmanager
@@ -68,14 +75,7 @@ class Lesson:
         self, training: Training, image: Raster, masks: OpenMasks, outputs: Outputs, feedback: Feedback
     ) -> None:
         self.training, self.image, self.masks, self.outputs = training, image, masks, outputs
-        self._feedback = feedback
-        self.is_target, self.labelled = target_features(training.shapes, training.class_value)
-        if not self.labelled.all():
-            feedback.info(
-                tr("Features with no class, left out: {count}.", count=np.count_nonzero(~self.labelled))
-            )
-        self.overlay = Overlay(training.shapes, self.is_target, image, feedback)
-        self.overlay.require_overlap(image)
+        self.shapes, self._feedback = training.shapes, feedback
         used, empty = _bands_to_use(image, training.bands, feedback)
         position = image.bands.index
         self.bands = BandChoice(
@@ -96,20 +96,22 @@ class Lesson:
             )
         self.view = View(tuple(self.image.bands[index] for index in self.bands.used), texture)
 
-    def samples_under(self, overlay: Overlay, feedback: Feedback) -> Samples:
+    def samples_of(self, features: np.ndarray, feedback: Feedback) -> Samples:
+        overlay = Overlay(self.shapes, features, self.image, feedback)
+        overlay.require_overlap(self.image)
         return read_samples(
-            self.image,
-            self.view,
-            self.training.shapes,
-            overlay,
-            self.masks.excluded,
-            self.training.seed,
-            feedback,
+            self.image, self.view, self.shapes, overlay, self.masks.excluded, self.training.seed, feedback
         )
 
     @cached_property
     def samples(self) -> Samples:
-        samples = self.samples_under(self.overlay, self._feedback)
+        """The target's."""
+        is_target, labelled = target_features(self.shapes, self.training.class_value)
+        if not labelled.all():
+            self._feedback.info(
+                tr("Features with no class, left out: {count}.", count=np.count_nonzero(~labelled))
+            )
+        samples = self.samples_of(is_target, self._feedback)
         count, groups = len(samples.pixels), int(samples.groups.max()) + 1
         if count < _FEWEST_SAMPLES:
             raise too_few(count, _FEWEST_SAMPLES)
@@ -129,7 +131,18 @@ class Lesson:
 
     def background(self, count: int, feedback: Feedback) -> tuple[np.ndarray, np.ndarray]:
         """Return random pixels of the image and their (layers, n) values."""
-        return read_background(self.image, self.view, self.masks, count, self.training.seed, feedback)
+        pixels, values = read_background(
+            self.image, self.view, self.masks, count, self.training.seed, feedback
+        )
+        if len(pixels) < _FEWEST_SAMPLES:
+            raise InputError(
+                tr(
+                    "Next to no pixel of {name} is left to map. Check the study area and the area to leave "
+                    "out.",
+                    name=self.image.name,
+                )
+            )
+        return pixels, values
 
     @cached_property
     def features(self) -> FeatureOptions:
@@ -139,31 +152,57 @@ class Lesson:
         if not options.components:
             return options
         _, values = self.background(_LANDSCAPE_PIXELS, self._feedback.part(1, 1))
-        return replace(options, landscape=values if values.size else None)
+        return replace(options, landscape=values)
 
     @cached_property
     def _band_ranges(self) -> list[list[float]]:
-        plain = View(self.view.bands, Texture())
         _, values = read_background(
-            self.image, plain, self.masks, 2000, 0, self._feedback.part(1, 1), budget=0
+            self.image, self.view.plain, self.masks, 2000, 0, self._feedback.part(1, 1), budget=0
         )
-        return usual_ranges(values, self.samples.values[: len(plain.bands)])
+        return usual_ranges(
+            values, self.samples.values[: len(self.view.bands)] if self.training.has_samples else values
+        )
+
+    def detector(
+        self,
+        recipe: Recipe,
+        kernel: Kernel,
+        threshold: float,
+        held_out: np.ndarray,
+        texture: Texture | None = None,
+    ) -> Detector:
+        return Detector(
+            self.bands,
+            recipe,
+            kernel,
+            threshold,
+            np.quantile(held_out, QUANTILES),
+            texture or self.view.texture,
+        )
 
     def model(
         self, label: str, method: str, scorer: Scorer, parameters: Mapping[str, Any], **summary: Any
     ) -> Model:
         """Wrap a scorer with the record of how it was made."""
         training = self.training
-        record = {
+        record: dict[str, Any] = {
             "image": training.image.name,
-            "layer": training.shapes.name,
-            "class_field": training.shapes.class_field,
-            "class_value": training.class_value.strip(),
-            "samples": len(self.samples.pixels),
-            "groups": int(self.samples.groups.max()) + 1,
+            "samples": 0,
+            "groups": 0,
             "band_ranges": self._band_ranges,
         }
+        if training.has_samples:
+            record |= {
+                "layer": training.shapes.name,
+                "class_field": training.shapes.class_field,
+                "class_value": training.class_value.strip(),
+                "samples": len(self.samples.pixels),
+                "groups": int(self.samples.groups.max()) + 1,
+            }
         return Model(label, method, scorer, dict(parameters), training.seed, record | summary)
+
+    def label(self, given: str, method_title: str) -> str:
+        return given.strip() or f"{self.training.target_name} ({method_title})"
 
 
 def _bands_to_use(image: Raster, numbers: Sequence[int], feedback: Feedback) -> tuple[list[Band], list[Band]]:

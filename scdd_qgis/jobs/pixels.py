@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +12,17 @@ from ..raster.grid import Window
 from ..raster.image import Band, Raster
 from ..raster.masks import Marker
 
+_SLAB_BYTES = 12 << 20
+
 
 @dataclass(frozen=True)
 class View:
     bands: tuple[Band, ...]
     texture: Texture
+
+    @property
+    def plain(self) -> View:
+        return View(self.bands, Texture())
 
     def scaling(self) -> tuple[np.ndarray, np.ndarray]:
         """Return each layer's scale and offset."""
@@ -38,28 +44,57 @@ class Patch:
         by_number = {band.number: band for view in views for band in view.bands}
         self._block = image.read(self._outer, [by_number[number] for number in self._bands])
         self._excluded = excluded(self._outer) if excluded else None
+        self._usable_by_bands: dict[tuple[int, ...], np.ndarray] = {}
 
     def gaps(self) -> list[np.ndarray | None]:
         """Return where each band has no data in the window."""
         return [gap if gap is None else gap[self._window.within(self._outer)] for gap in self._block.gaps]
 
-    def band_values(self, bands: Sequence[Band], positions: np.ndarray) -> np.ndarray:
-        """Return (bands, n) values at flat positions in the window, with scale and offset applied."""
-        inner = self._block.values[(slice(None), *self._window.within(self._outer))]
-        stored = inner[(slice(None), *np.divmod(positions, self._window.width))]
-        return View(tuple(bands), Texture()).physical(
-            stored[[self._bands.index(band.number) for band in bands]]
-        )
+    def usable(self, view: View) -> np.ndarray:
+        """Say which of the window's pixels, flat, have data in the view's bands and are not excluded."""
+        return self._usable(view)[self._window.within(self._outer)].ravel()
 
-    def layers(self, view: View) -> tuple[np.ndarray, np.ndarray]:
-        """Return (layers, pixels) stored values, and which pixels have data and are not excluded."""
-        indices = [self._bands.index(band.number) for band in view.bands]
-        values = (
-            self._block.values if indices == list(range(len(self._bands))) else self._block.values[indices]
-        )
-        usable = self._block.valid(indices)
-        if self._excluded is not None:  # A cloud must not tint the texture beside it either.
-            usable &= ~self._excluded
-        rows, columns = self._window.grown(view.texture.halo).within(self._outer)
-        layers = view.texture.layers(values[:, rows, columns], usable[rows, columns])
-        return layers.reshape(len(layers), -1), usable[self._window.within(self._outer)].ravel()
+    def slabs(self, view: View, wanted: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+        """Yield runs of flat pixels that hold any ``wanted`` one, with their (layers, pixels) stored values.
+
+        Texture multiplies the bands, so it is made a few rows at a time.
+        """
+        window, halo, indices = self._window, view.texture.halo, self._indices(view)
+        row_bytes = 4 * window.width * len(indices) * view.texture.layers_per_band
+        height = max(16, _SLAB_BYTES // row_bytes) if halo else window.height
+        for top in range(0, window.height, height):
+            slab = Window(window.column, window.row + top, window.width, min(height, window.height - top))
+            run = slice(top * window.width, top * window.width + slab.size)
+            if wanted[run].any():
+                rows, columns = slab.grown(halo).within(self._outer)
+                values = self._block.values[:, rows, columns]
+                values = values if indices == list(range(len(values))) else values[indices]
+                layers = view.texture.layers(values, self._usable(view)[rows, columns])
+                yield run, layers.reshape(len(layers), -1)
+
+    def at(self, view: View, positions: np.ndarray) -> np.ndarray:
+        """Return (layers, n) values at flat positions in the window, with scale and offset applied."""
+        if not view.texture.halo:
+            inner = self._block.values[(slice(None), *self._window.within(self._outer))]
+            return view.physical(
+                inner[(slice(None), *np.divmod(positions, self._window.width))][self._indices(view)]
+            )
+        stored = np.empty((len(view.bands) * view.texture.layers_per_band, len(positions)))
+        wanted = np.zeros(self._window.size, bool)
+        wanted[positions] = True
+        for run, layers in self.slabs(view, wanted):
+            inside = (positions >= run.start) & (positions < run.stop)
+            stored[:, inside] = layers[:, positions[inside] - run.start]
+        return view.physical(stored)
+
+    def _indices(self, view: View) -> list[int]:
+        place = {number: index for index, number in enumerate(self._bands)}
+        return [place[band.number] for band in view.bands]
+
+    def _usable(self, view: View) -> np.ndarray:
+        key = tuple(self._indices(view))
+        if key not in self._usable_by_bands:
+            valid = self._block.valid(key)
+            # A cloud must not tint the texture beside it either.
+            self._usable_by_bands[key] = valid if self._excluded is None else valid & ~self._excluded
+        return self._usable_by_bands[key]

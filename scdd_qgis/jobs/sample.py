@@ -201,7 +201,7 @@ def sample(
         view = View(tuple(frame.bands), Texture())
 
         def values(window: Window, positions: np.ndarray) -> np.ndarray:
-            return Patch(frame.image, window, [view], None).band_values(view.bands, positions)
+            return Patch(frame.image, window, [view], None).at(view, positions)
 
         layers = frame.at(drawn.pixels, values, feedback.part(0.9, 1)) if with_values else np.empty((0, 0))
         names = [OTHER] if isinstance(rule, OtherLand) else frame.labels.names

@@ -20,6 +20,7 @@ from ..threads import run_in_order
 from .pixels import Patch, View
 
 MOST_SAMPLES = 20_000
+_MOST_VALUES = 4_000_000
 # Small windows, so that scattered samples cost few decoded blocks.
 SPARSE_WINDOW_PIXELS = 1 << 17
 _UNGROUPED = -1
@@ -33,8 +34,8 @@ class Samples:
     groups: np.ndarray  # (n,)
     values: np.ndarray  # (layers, n), with scale and offset applied
 
-    def thinned(self, seed: int) -> Samples:
-        return self.subset(spread_over_groups(self.groups, random_keys(self.pixels, seed), MOST_SAMPLES))
+    def thinned(self, seed: int, most: int) -> Samples:
+        return self.subset(spread_over_groups(self.groups, random_keys(self.pixels, seed), most))
 
     def subset(self, chosen: np.ndarray) -> Samples:
         return Samples(self.pixels[chosen], self.groups[chosen], self.values[:, chosen])
@@ -88,8 +89,9 @@ def read_samples(
     seed: int,
     feedback: Feedback,
 ) -> Samples:
-    """Read each pixel under the overlay once, keeping at most MOST_SAMPLES, spread over the groups."""
+    """Read each pixel under the overlay once, thinning the largest groups if there are too many."""
     groups, bands = part_groups(overlay, shapes), view.bands
+    most = min(MOST_SAMPLES, max(2_000, _MOST_VALUES // len(bands) // view.texture.layers_per_band))
     kept: list[Samples] = []
     counts = np.zeros(3, np.int64)
     gaps = np.zeros(len(bands), np.int64)
@@ -109,13 +111,13 @@ def read_samples(
             (rows - top) * around.width + columns - left,
             Patch(image, around, [view], excluded),
         )
-        layers, usable = patch.layers(view)
+        usable = patch.usable(view)
         lacking = np.array(
             [np.zeros(len(positions), bool) if g is None else g.ravel()[positions] for g in patch.gaps()]
         )
         valid, missing, usable = ~lacking.any(axis=0), lacking.sum(axis=1), np.flatnonzero(usable[positions])
-        chosen = usable[spread_over_groups(group[usable], random_keys(pixels[usable], seed), MOST_SAMPLES)]
-        values = view.physical(layers[:, positions[chosen]])
+        chosen = usable[spread_over_groups(group[usable], random_keys(pixels[usable], seed), most)]
+        values = patch.at(view, positions[chosen])
         return (
             Samples(pixels[chosen], group[chosen], values),
             np.array([len(valid), valid.sum(), len(usable)]),
@@ -126,18 +128,18 @@ def read_samples(
         kept.append(result[0])
         counts[:] += result[1]
         gaps[:] += result[2]
-        if sum(len(part.pixels) for part in kept) > 2 * MOST_SAMPLES:
-            kept[:] = [Samples.joined(kept).thinned(seed)]
+        if sum(len(part.pixels) for part in kept) > 2 * most:
+            kept[:] = [Samples.joined(kept).thinned(seed, most)]
 
     windows = [window for window in image.windows(pixels=SPARSE_WINDOW_PIXELS) if overlay.touches(window)]
     run_in_order(read, windows, keep, feedback, image.workers(windows))
-    _report(counts, [band for band, count in zip(bands, gaps) if count], feedback)
-    samples = Samples.joined(kept).thinned(seed)
+    _report(counts, [band for band, count in zip(bands, gaps) if count], most, feedback)
+    samples = Samples.joined(kept).thinned(seed, most)
     samples = samples.subset(np.argsort(samples.pixels))
     return Samples(samples.pixels, _complete_groups(samples, image, seed), samples.values)
 
 
-def _report(counts: np.ndarray, bands_with_gaps: list[Band], feedback: Feedback) -> None:
+def _report(counts: np.ndarray, bands_with_gaps: list[Band], most: int, feedback: Feedback) -> None:
     covered, valid, usable = counts.tolist()
     if not valid:
         raise InputError(
@@ -159,11 +161,11 @@ def _report(counts: np.ndarray, bands_with_gaps: list[Band], feedback: Feedback)
         feedback.info(tr("Training pixels dropped for no-data: {count}.", count=covered - valid))
     if usable < valid:
         feedback.info(tr("Training pixels dropped in the area to leave out: {count}.", count=valid - usable))
-    if usable > MOST_SAMPLES:
+    if usable > most:
         feedback.info(
             tr(
                 "Drew {kept} of {count} training pixels, evenly across groups.",
-                kept=MOST_SAMPLES,
+                kept=most,
                 count=usable,
             )
         )

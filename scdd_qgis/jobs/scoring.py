@@ -30,8 +30,7 @@ class _Bound:
         self._recipe = detector.recipe.for_stored(*view.scaling())
         self.view = view
 
-    def margins(self, values: np.ndarray, wanted: np.ndarray, feedback: Feedback) -> np.ndarray:
-        margins = np.empty(len(wanted), np.float32)
+    def fill(self, margins: np.ndarray, values: np.ndarray, wanted: np.ndarray, feedback: Feedback) -> None:
         step = max(1024, CHUNK_BYTES // (4 * len(values)))
         for start in range(0, len(wanted), step):
             feedback.check()
@@ -40,12 +39,11 @@ class _Bound:
             places: slice | np.ndarray = slice(None)
             if not wanted[run].all():
                 places = np.flatnonzero(wanted[run])
-                some, out[:] = some.take(places, axis=1), np.nan
+                some = some.take(places, axis=1)
             if some.size:
                 scores = self._score(self._recipe.apply(some, np.float32)) - self._threshold
                 # A value wild enough to overflow is far from the target, not missing.
                 out[places] = np.minimum(np.fmax(scores, -_FARTHEST), _FARTHEST)
-        return margins
 
 
 class Scoring:
@@ -74,11 +72,12 @@ class Scoring:
         """Return each scorer's flat scores less its threshold: NaN where unusable or not ``wanted``."""
         found: dict[str, np.ndarray] = {}
         for view in self.views:
-            values, usable = patch.layers(view)
-            usable = usable if wanted is None else usable & wanted.ravel()
-            found |= {
-                key: b.margins(values, usable, feedback) for key, b in self._bound.items() if b.view == view
-            }
+            usable = patch.usable(view) if wanted is None else patch.usable(view) & wanted.ravel()
+            keys = [key for key, bound in self._bound.items() if bound.view == view]
+            found |= {key: np.full(len(usable), np.nan, np.float32) for key in keys}
+            for run, values in patch.slabs(view, usable):
+                for key in keys:
+                    self._bound[key].fill(found[key][run], values, usable[run], feedback)
         return [self._joined(scorer, found) for scorer in self._scorers]
 
     def _joined(self, scorer: Scorer, found: dict[str, np.ndarray]) -> np.ndarray:

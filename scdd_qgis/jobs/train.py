@@ -12,7 +12,7 @@ from .. import model_file
 from ..descriptors.table import METHODS, RULES
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
-from ..model import QUANTILES, Committee, Detector, Model
+from ..model import Committee, Model
 from ..outputs import MODEL
 from ..text import listing, tr
 from .lesson import Lesson, Training, open_lesson
@@ -38,7 +38,7 @@ def train(
 
 def fit(lesson: Lesson, method: str, settings: Mapping[str, Any], label: str, feedback: Feedback) -> Model:
     training, samples = lesson.training, lesson.samples
-    label = label.strip() or f"{training.target_name} ({METHODS[method].title})"
+    label = lesson.label(label, METHODS[method].title)
     estimator = METHODS[method].create(rejection=training.rejection, random_state=training.seed, **settings)
     estimator.fit(samples.values.T, groups=samples.groups, features=lesson.features, feedback=feedback)
     features, used = estimator.features_, len(estimator.held_out_)
@@ -63,19 +63,11 @@ def fit(lesson: Lesson, method: str, settings: Mapping[str, Any], label: str, fe
             share=missed,
         )
     )
+    detector = lesson.detector(estimator.recipe_, estimator.kernel_, estimator.offset_, estimator.held_out_)
     parameters = {**estimator.get_params(), **estimator.chosen_}
     del parameters["random_state"]
     parameters |= {name: getattr(features, name) for name in ("standardise", "reduction", "components")}
-    return lesson.model(
-        label, method, detector_of(lesson, estimator), parameters, samples=used, held_out_rejection=missed
-    )
-
-
-def detector_of(lesson: Lesson, estimator: Any) -> Detector:
-    held_out = np.quantile(estimator.held_out_, QUANTILES)
-    return Detector(
-        lesson.bands, estimator.recipe_, estimator.kernel_, estimator.offset_, held_out, lesson.view.texture
-    )
+    return lesson.model(label, method, detector, parameters, samples=used, held_out_rejection=missed)
 
 
 def train_all(
@@ -98,7 +90,7 @@ def train_all(
             scorers, parameters = tuple(m.scorer for m in members), {"members": [m.label for m in members]}
             models = models + [
                 lesson.model(
-                    f"{training.target_name} ({RULES[rule]})",
+                    lesson.label("", RULES[rule]),
                     f"combined_{rule}",
                     Committee(scorers, rule),
                     parameters,

@@ -24,28 +24,28 @@ class Sketch(NamedTuple):
 
 def sketch(points: np.ndarray, weights: np.ndarray, gamma: float, tolerance: float) -> Sketch | None:
     """Return a small sketch that errs by at most ``tolerance``, or None if none would save much work."""
-    gram = _gram(points, points, gamma)
-    norm, size = float(weights @ gram @ weights), 8
+    overlaps = gram(points, points, gamma)
+    norm, size = float(weights @ overlaps @ weights), 8
     while size <= min(len(points) // 3, 128):
-        found = _refine(points[_pivots(gram, weights, size)], points, weights, gamma, norm)
+        found = _refine(points[_pivots(overlaps, weights, size)], points, weights, gamma, norm)
         if found.error <= tolerance:
             return found
         size = size * 3 // 2
     return None
 
 
-def _gram(first: np.ndarray, second: np.ndarray, gamma: float) -> np.ndarray:
+def gram(first: np.ndarray, second: np.ndarray, gamma: float) -> np.ndarray:
     return np.exp(-gamma * squared_distances(first, second))
 
 
-def _pivots(gram: np.ndarray, weights: np.ndarray, size: int) -> list[int]:
+def _pivots(overlaps: np.ndarray, weights: np.ndarray, size: int) -> list[int]:
     """Choose points one by one, each where the sum is worst explained by those before it."""
-    residual, unexplained = gram @ weights, np.ones(len(gram))
-    basis, chosen = np.zeros((size, len(gram))), []
+    residual, unexplained = overlaps @ weights, np.ones(len(overlaps))
+    basis, chosen = np.zeros((size, len(overlaps))), []
     for step in range(size):
         best = int(np.argmax(residual**2 / np.maximum(unexplained, 1e-9)))
         length = np.sqrt(max(unexplained[best], 1e-9))
-        basis[step] = (gram[best] - basis[:, best] @ basis) / length
+        basis[step] = (overlaps[best] - basis[:, best] @ basis) / length
         residual = residual - basis[step] * residual[best] / length
         unexplained -= basis[step] ** 2
         chosen.append(best)
@@ -59,7 +59,7 @@ def _refine(
     tried: list[Sketch] = []
     velocity, rate = np.zeros_like(centres), 0.5
     for _ in range(_STEPS):
-        own, cross = _gram(centres, centres, gamma), _gram(centres, points, gamma) * weights
+        own, cross = gram(centres, centres, gamma), gram(centres, points, gamma) * weights
         fitted = np.linalg.solve(own + 1e-6 * np.eye(len(own)), cross.sum(axis=1))
         error = np.sqrt(max(0.0, norm - 2 * fitted @ cross.sum(axis=1) + fitted @ own @ fitted))
         # The second term is room for float32 rounding, in the sketch and in the sum itself.

@@ -1,0 +1,1 @@
+"""Methods that also look at other land: the unlabelled image, its clusters, or labelled classes."""

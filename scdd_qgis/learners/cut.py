@@ -1,0 +1,57 @@
+"""Judging and cutting scores when only the target is labelled."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+# Keeps a handful of top-scoring pixels from passing for a perfect map.
+_SHARE_FLOOR = 0.002
+# In log odds: how far above the nearest quarter of other land a cut needs to be.
+_CLEARANCE = 2.5
+_MOST_WIDENING = 10
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Scores from fits that did not see them: of the target's samples, and of random pixels of the image."""
+
+    target: np.ndarray
+    image: np.ndarray
+
+    def recall(self, cut: float) -> float:
+        return float(np.mean(self.target >= cut))
+
+    def share(self, cut: float) -> float:
+        return float(np.mean(self.image >= cut))
+
+    def proxy(self, cut: float) -> float:
+        """Recall squared over the share accepted, which is precision times recall over the unknown prior."""
+        return self.recall(cut) ** 2 / (self.share(cut) + _SHARE_FLOOR)
+
+    def confusion(self) -> float:
+        """Return the mean share of the image that outscores a target sample. Lower is better."""
+        ordered = np.sort(self.image)
+        below = sum(np.searchsorted(ordered, self.target, side).mean() for side in ("left", "right")) / 2
+        return float(1 - below / len(ordered)) + _SHARE_FLOOR
+
+    def share_at(self, recall: float) -> float:
+        return self.share(np.quantile(self.target, 1 - recall))
+
+    def best_cut(self) -> tuple[float, bool]:
+        """Cut log odds where the proxy peaks, or lower if other land is far below. Say which it did.
+
+        Samples are purer than their class. Where the class stands apart, new fields fall in the gap under the
+        samples, and a lower cut takes them in at little cost.
+        """
+        cuts = np.linspace(np.quantile(self.target, 0.002) - 0.5, np.quantile(self.target, 0.9), 200)
+        recall = (1 + np.tanh((self.target - cuts[:, None]) / 0.2)).mean(axis=1) / 2
+        share = 1 - np.searchsorted(np.sort(self.image), cuts) / len(self.image) + _SHARE_FLOOR
+        best = (recall**2 / share).argmax()
+        rejected = self.image[self.image < cuts[best]]
+        if not len(rejected):
+            return float(cuts[best]), False
+        widest = np.quantile(self.image, max(0, 1 - _MOST_WIDENING * share[best]))
+        lowered = max(np.quantile(rejected, 0.75) + _CLEARANCE, widest)
+        return float(min(cuts[best], lowered)), bool(lowered < cuts[best])
