@@ -96,9 +96,9 @@ def write_raster(
         dataset.SetSpatialRef(reference_system(crs))
     for index, layer in enumerate(values):
         band = dataset.GetRasterBand(index + 1)
-        band.WriteArray(layer)
         if nodata is not None:
             band.SetNoDataValue(nodata)
+        band.WriteArray(layer)
         if names:
             band.SetDescription(names[index])
         if scale:

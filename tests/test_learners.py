@@ -28,8 +28,10 @@ from sklearn.svm import SVC
 
 from scdd_qgis import model_file
 from scdd_qgis.learners import clusters, supervised, unlabelled
-from scdd_qgis.learners.cut import HeldOut
+from scdd_qgis.learners.cut import HeldOut, Spread
 from scdd_qgis.learners.table import HYBRID, SUPERVISED
+
+WIDE = Spread(10_000, 1e6)
 
 
 def f1(scene, result, code=1):
@@ -113,12 +115,20 @@ def test_map_class_on_gaps_masks_and_few_samples(scene, tmp_path):
 def test_the_cut_by_hand():
     # Two even spreads: the proxy peaks where the target's scores begin, and other land touches them.
     overlapping = HeldOut(np.linspace(0, 2, 500), np.linspace(-2, 2, 2000))
-    assert overlapping.best_cut() == (pytest.approx(-0.1, abs=0.15), False)
+    assert overlapping.best_cut(WIDE) == (pytest.approx(-0.1, abs=0.15), False)
     assert overlapping.confusion() == pytest.approx(0.25, abs=0.005)
     apart = HeldOut(np.linspace(2, 3, 500), np.r_[np.linspace(-9, -5, 1500), np.linspace(0, 3, 500)])
-    cut, lowered = apart.best_cut()
+    cut, lowered = apart.best_cut(WIDE)
     assert lowered
     assert -5 < cut < 0
+
+
+def test_samples_from_few_places_get_a_looser_cut(rng):
+    held_out = HeldOut(rng.normal(0.5, 1, 2000), rng.normal(-1, 1.4, 4000))
+    few, all_there_is = Spread.of(np.arange(100), np.zeros(100, int), 10**7), Spread(7, 10)
+    assert few.sampled == 7
+    assert held_out.best_cut(few)[0] < held_out.best_cut(WIDE)[0] - 0.5
+    assert held_out.best_cut(all_there_is) == held_out.best_cut(WIDE)
 
 
 def test_the_newton_solver_matches_scikit_learn(rng):
@@ -140,7 +150,7 @@ def test_the_kernel_learner_finds_the_density_ratio_and_float32_keeps_it(rng):
     x = np.linspace(0, 2.5, 6)
     expected = -np.log(0.25 + 0.75 * np.exp(3 * x - 4.5))
     np.testing.assert_allclose(learnt.kernel.score(learnt.recipe.apply(x[None])), expected, atol=0.35)
-    many, cut = rng.normal(1, 2, (1, 100_000)), learnt.cut()[0]
+    many, cut = rng.normal(1, 2, (1, 100_000)), learnt.cut(WIDE)[0]
     single, double = (
         learnt.kernel.score(learnt.recipe.apply(many, kind)) >= cut for kind in (np.float32, np.float64)
     )

@@ -83,7 +83,7 @@ class EstimateArea(Algorithm):
             tr("Polygons of one name are one district."),
             "DISTRICTS",
         )
-        yield from shared.reading()
+        yield from p.reading()
         yield p.report(tr("The estimate, the accuracies, the strata and the districts, as a web page."))
         yield shared.extra_sink(
             "OUTPUT_DISTRICTS",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
+    QgsMapLayer,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingFeatureSource,
@@ -121,6 +122,20 @@ class Call(ExitStack):
             raise self._not_loaded(name)
         self._input_files.append(layers.file_of(layer))
         return layer
+
+    def layer_list(self, name: str) -> list[QgsMapLayer]:
+        """QGIS skips a layer that it cannot load, and a map would go missing unnoticed."""
+        found, given = self.get("LayerList", name) if self.given(name) else [], self.raw(name)
+        if isinstance(given, list) and len(found) < len(given):
+            raise InputError(
+                tr(
+                    "Only {found} of {count} layers could be loaded. Check their paths.",
+                    found=len(found),
+                    count=len(given),
+                )
+            )
+        self._input_files += map(layers.file_of, found)
+        return found
 
     def raster(self, name: str) -> Source:
         return layers.raster_source(self.raster_layer(name))

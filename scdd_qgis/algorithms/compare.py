@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from qgis.core import (
     Qgis,
     QgsCoordinateReferenceSystem,
-    QgsMapLayer,
     QgsProcessing,
     QgsProcessingOutputString,
     QgsProcessingParameterMultipleLayers,
@@ -83,7 +82,7 @@ class Compare(Algorithm):
         from ..jobs.assess import trained_class
         from ..jobs.compare import Candidate, Contest, Reference, compare, finest
 
-        inputs, scoring = layer_list(call, "INPUTS"), scoring_of(call)
+        inputs, scoring = call.layer_list("INPUTS"), scoring_of(call)
         if not all(isinstance(layer, QgsRasterLayer) for layer in inputs):
             raise InputError(tr("The maps to compare must all be rasters."))
         sources = [layers.raster_source(layer) for layer in inputs]
@@ -176,25 +175,10 @@ class Results:
         }
 
 
-def layer_list(call: Call, name: str) -> list[QgsMapLayer]:
-    """QGIS skips a layer that it cannot load, and a map would go missing from the board unnoticed."""
-    found, given = call.get("LayerList", name) if call.given(name) else [], call.raw(name)
-    if isinstance(given, list) and len(found) < len(given):
-        raise InputError(
-            tr(
-                "Only {found} of {count} layers could be loaded. Check their paths.",
-                found=len(found),
-                count=len(given),
-            )
-        )
-    call._input_files += map(layers.file_of, found)  # No output may replace one.
-    return found
-
-
 def _more_references(call: Call, crs: QgsCoordinateReferenceSystem, trained: Class) -> Iterator[Reference]:
     from ..jobs.compare import Reference
 
-    more = layer_list(call, "MORE_REFERENCES")
+    more = call.layer_list("MORE_REFERENCES")
     values = call.text("MORE_VALUES").split(";") if call.text("MORE_VALUES").strip() else [""] * len(more)
     if len(values) != len(more):
         raise InputError(

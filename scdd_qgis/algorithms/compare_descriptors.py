@@ -28,7 +28,7 @@ from . import parameters as p
 from .base import ASSESSMENT, Algorithm
 from .call import Call
 from .classify import area_parameters, scene_of
-from .compare import ABOUT, Results, layer_list, result_parameters, scoring_of, scoring_parameters
+from .compare import ABOUT, Results, result_parameters, scoring_of, scoring_parameters
 from .references import default_class
 from .study_layers import StudyLayers
 from .training import feature_parameters, rejection, sample_parameters, training_of
@@ -137,7 +137,7 @@ class CompareDescriptors(Algorithm):
         from ..jobs.study import held_out, study
 
         training, scene, scoring = training_of(call), scene_of(call), scoring_of(call)
-        more = [layers.raster_source(layer) for layer in layer_list(call, "MORE_MAPS")]
+        more = [layers.raster_source(layer) for layer in call.layer_list("MORE_MAPS")]
         reference, folder = (
             _separate_reference(call, training),
             Path(call.get("FileOutput", "OUTPUT")).resolve(),

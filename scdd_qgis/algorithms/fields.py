@@ -52,7 +52,7 @@ class ExtractFields(Algorithm):
             0,
             1e9,
         )
-        yield from shared.reading()
+        yield from p.reading()
         yield p.sink("OUTPUT", tr("Fields"), tr("One polygon a field."), shared.POLYGONS)
         yield shared.raster_output(
             "OUTPUT_MAP", tr("Cleaned map"), tr("A GeoTIFF: 1 target, 0 other, 255 no data."), optional=True

@@ -41,21 +41,6 @@ def map_input() -> Parameter:
     return p.raster("INPUT", tr("Map or score raster"), tr("From Classify or from another tool."))
 
 
-def reading() -> tuple[Parameter, ...]:
-    return p.advanced(
-        p.number(
-            "MAP_VALUE",
-            tr("Map's target value"),
-            tr("For a map of several classes: the target's value in it."),
-        ),
-        p.number(
-            "THRESHOLD",
-            tr("Score threshold"),
-            tr("Scores from this value up are target. For this plugin's scores it is 0 by default."),
-        ),
-    )
-
-
 def layer(name: str, title: str, help: str, kind: Any, *, optional: bool = False) -> Parameter:
     return p.described(QgsProcessingParameterFeatureSource(name, title, [kind], optional=optional), help)
 

@@ -146,6 +146,24 @@ def exclusion() -> tuple[Parameter, Parameter]:
     )
 
 
+def reading() -> tuple[Parameter, ...]:
+    """How to read a map or score raster as target or other."""
+    return advanced(
+        number(
+            "MAP_VALUE",
+            tr("Map's target value"),
+            tr("For another tool's map of several classes: the target's value in it."),
+        ),
+        number(
+            "THRESHOLD",
+            tr("Score threshold"),
+            tr(
+                "Scores from this value up are target. By default 0, or 0.5 for another tool's probabilities."
+            ),
+        ),
+    )
+
+
 def sink(
     name: str, title: str, help: str, kind: Any = _TYPES.TypeVector, *, optional: bool = False
 ) -> Parameter:

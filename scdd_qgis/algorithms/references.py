@@ -45,20 +45,7 @@ def reference_parameters() -> Iterator[Any]:
         optional=True,
     )
     yield p.class_value(tr("The reference's value for the target. Every other value is other land."))
-    yield from p.advanced(
-        p.number(
-            "MAP_VALUE",
-            tr("Map's target value"),
-            tr("For another tool's map of several classes: the target's value in it."),
-        ),
-        p.number(
-            "THRESHOLD",
-            tr("Score threshold"),
-            tr(
-                "Scores from this value up are target. By default 0, or 0.5 for another tool's probabilities."
-            ),
-        ),
-    )
+    yield from p.reading()
 
 
 def default_class(fields: Sequence[str], given: Class, trained: Class) -> Class:

@@ -20,7 +20,7 @@ from . import inventory as shared
 from . import parameters as p
 from .base import Algorithm
 from .call import Call
-from .layers import file_of, raster_source
+from .layers import raster_source
 from .sinks import Sink
 from .styling import Style, present
 
@@ -104,7 +104,7 @@ class Rotation(Algorithm):
                 tr("By default, the finest map's pixels over the extent of all the maps."),
                 optional=True,
             ),
-            *shared.reading(),
+            *p.reading(),
         )
         yield shared.raster_output(
             "OUTPUT", tr("Change map"), tr("A GeoTIFF: 0 never, 1 kept, 2 new, 3 left, 4 unobserved.")
@@ -139,10 +139,8 @@ class Rotation(Algorithm):
     def execute(self, call: Call) -> dict[str, Any]:
         from ..jobs.rotation import Series, follow, leading_map
         from ..report.rotation import Dated, Transition
-        from .compare import layer_list
 
-        layers = layer_list(call, "INPUTS")
-        call._input_files += map(file_of, layers)  # A table must not replace a GeoPackage that holds a map.
+        layers = call.layer_list("INPUTS")
         maps = [raster_source(layer) for layer in layers]
         crs = call.crs("GRID") if call.given("GRID") else layers[leading_map(maps)].crs()
         series = Series(

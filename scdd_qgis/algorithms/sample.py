@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,7 @@ from . import parameters as p
 from .base import Algorithm, Group
 from .call import Call
 from .layers import GROUP_FIELD, is_null
-from .sinks import Sink
+from .sinks import Sink, point_wkb
 
 if TYPE_CHECKING:
     from ..jobs.sample import OtherLand, Stratified
@@ -142,7 +141,7 @@ class _Sample(Algorithm):
         sink = Sink(call, "OUTPUT")
         points = sample(population, self.rule(call), call.get("Boolean", "WITH_VALUES"), call.feedback)
         columns = {"class": str, GROUP_FIELD: int} | {f"band_{number}": float for number in points.bands}
-        geometries = (struct.pack("<BIdd", 1, 1, x, y) for x, y in points.places.tolist())
+        geometries = (point_wkb(x, y) for x, y in points.places.tolist())
         rows = zip(
             points.classes,
             points.groups.tolist(),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ from ..errors import FileError
 from ..text import spreadsheet_text, tr
 from .call import Call
 
-_FIELD_TYPES = {int: "long", float: "double", str: "string(0)"}
+_FIELD_TYPES = {int: "long", float: "double", str: "string"}
 
 
 class Sink:
@@ -40,6 +41,7 @@ class Sink:
             if isinstance(value, QgsProperty)
             else value
         )
+        self.path = str(path or "")
         # Anything else is a layer in memory or a table of a database, which QGIS must write in place.
         suffixes = tuple(f".{suffix}" for suffix in QgsVectorFileWriter.supportedFormatExtensions())
         if self.wanted and ":" not in str(path)[2:] and Path(path).suffix.lower() in suffixes:
@@ -99,6 +101,10 @@ class Sink:
         return {self._name: destination}
 
 
+def point_wkb(x: float, y: float) -> bytes:
+    return struct.pack("<BIdd", 1, 1, x, y)
+
+
 def _holds(path: Path, count: int) -> bool:
     if path.suffix.lower() not in (".gpkg", ".shp", ".csv", ".geojson", ".fgb", ".sqlite"):
         return True  # Others may be write-only, or split their features among layers.
@@ -118,5 +124,8 @@ def _fields(columns: Mapping[str, type]) -> QgsFields:
     for name, kind in columns.items():
         field = QgsVectorLayer(f"None?field=a:{_FIELD_TYPES[kind]}", "", "memory").fields().at(0)
         field.setName(name)
+        # Otherwise files would round to five decimals, and cut long text.
+        field.setLength(0)
+        field.setPrecision(0)
         fields.append(field)
     return fields

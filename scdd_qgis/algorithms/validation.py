@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -15,7 +14,7 @@ from . import labelling
 from . import parameters as p
 from .base import Algorithm
 from .call import Call
-from .sinks import Sink
+from .sinks import Sink, point_wkb
 from .styling import present
 
 MOST_POINTS = 100_000
@@ -98,7 +97,7 @@ class DesignValidation(Algorithm):
                 0,
                 100,
             ),
-            *shared.reading(),
+            *p.reading(),
             p.seed(),
         )
         yield p.sink(
@@ -129,12 +128,12 @@ class DesignValidation(Algorithm):
             call.number("THRESHOLD"),
             call.get("Int", "SEED"),
         )
-        labelling.protect_labels(_destination(call))
         sink, strata_path = Sink(call, "OUTPUT"), call.get("OutputLayer", "OUTPUT_STRATA")
+        labelling.protect_labels(sink.path)
         sample = call.enter_context(design_sample(design, strata_path, call.feedback))
         points = zip(sample.strata.tolist(), sample.stratum_hectares.tolist(), sample.places.tolist())
         rows = (
-            (number, None, None, stratum, hectares, struct.pack("<BIdd", 1, 1, *place))
+            (number, None, None, stratum, hectares, point_wkb(*place))
             for number, (stratum, hectares, place) in enumerate(points, 1)
         )
         output = sink.write(_COLUMNS, rows, "Point", call.crs("INPUT"))["OUTPUT"]
@@ -161,13 +160,6 @@ class DesignValidation(Algorithm):
         if self._form:
             labelling.save_form(*self._form)
         return {}
-
-
-def _destination(call: Call) -> str:
-    """Asking for the output's path would also register it for loading, which only the sink may do."""
-    value = call.raw("OUTPUT")
-    value = getattr(value, "sink", value)
-    return value if isinstance(value, str) else value.valueAsString(call.context.expressionContext())[0]
 
 
 ALGORITHMS = [DesignValidation]

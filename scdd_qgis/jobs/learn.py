@@ -10,6 +10,7 @@ from .. import model_file
 from ..descriptors.holdout import assign_folds
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
+from ..learners.cut import Spread
 from ..learners.table import PENALTY, SUPERVISED, UNLABELLED
 from ..model import Model
 from ..outputs import MODEL
@@ -35,8 +36,8 @@ def _trained(
     return model
 
 
-def target_and_image(lesson: Lesson, feedback: Feedback) -> tuple[Samples, np.ndarray]:
-    """Return the target's samples, and the (layers, n) values of random pixels to learn them against."""
+def target_and_image(lesson: Lesson, feedback: Feedback) -> tuple[Samples, np.ndarray, Spread]:
+    """Return the target's samples, the (layers, n) values of random pixels, and how the samples lie."""
     from ..learners.unlabelled import IMAGE_PIXELS, MOST_TARGETS
 
     samples = lesson.samples.thinned(lesson.training.seed, MOST_TARGETS)
@@ -48,7 +49,9 @@ def target_and_image(lesson: Lesson, feedback: Feedback) -> tuple[Samples, np.nd
                 count=len(lesson.samples.pixels),
             )
         )
-    return samples, lesson.background(IMAGE_PIXELS, feedback)[1]
+    grid = lesson.image.grid
+    spread = Spread.of(*np.divmod(lesson.samples.pixels, grid.width), grid.whole.size)
+    return samples, lesson.background(IMAGE_PIXELS, feedback)[1], spread
 
 
 def train_unlabelled(
@@ -62,10 +65,11 @@ def train_unlabelled(
     def fit(lesson: Lesson, feedback: Feedback) -> Model:
         from ..learners import unlabelled
 
-        samples, image = target_and_image(lesson, feedback.part(0, 0.5))
+        samples, image, spread = target_and_image(lesson, feedback.part(0, 0.5))
         learn = unlabelled.biased_svm if method == "biased_svm" else unlabelled.kernel_logistic
-        learnt = learn(samples.values, samples.groups, image, penalty, training.seed, feedback.part(0.5, 1))
-        cut, held_out = learnt.cut()[0], learnt.held_out
+        values = unlabelled.with_edges(samples.values, image, training.texture, training.seed)
+        learnt = learn(values, samples.groups, image, penalty, training.seed, feedback.part(0.5, 1))
+        cut, held_out = learnt.cut(spread)[0], learnt.held_out
         report_cut(held_out.recall(cut), held_out.share(cut), feedback)
         detector = lesson.detector(learnt.recipe, learnt.kernel, cut, held_out.target)
         summary = {"samples": len(samples.pixels), "held_out_rejection": 1 - held_out.recall(cut)}

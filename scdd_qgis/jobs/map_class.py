@@ -52,13 +52,14 @@ def map_class(
         lesson.use_texture(
             ALL_WINDOWS if windows and len(lesson.view.bands) <= _MOST_BANDS_WITH_WINDOWS else Texture()
         )
-        samples, image = target_and_image(lesson, feedback.part(0.1, 0.25))
+        samples, image, spread = target_and_image(lesson, feedback.part(0.1, 0.25))
         with QUIET_SOLVERS:
             tried = candidates(
                 samples.values,
                 samples.groups,
                 image,
                 lesson.view.texture,
+                spread,
                 training.seed,
                 feedback.part(0.25, 0.4),
             )
@@ -74,7 +75,7 @@ def map_class(
             label.strip() or training.target_name,
             best.method,
             lesson.detector(best.recipe, best.kernel, best.threshold, held_out.target, best.texture),
-            {"penalty": best.penalty, "mean_windows": list(best.texture.means), "chosen_from": len(tried)},
+            {"mean_windows": list(best.texture.means), "chosen_from": len(tried)},
             samples=len(samples.pixels),
             held_out_rejection=1 - held_out.recall(best.threshold),
         )

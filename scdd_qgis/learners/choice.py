@@ -11,23 +11,24 @@ from ..features.recipe import FeatureOptions, Recipe
 from ..features.texture import Texture
 from ..feedback import Feedback
 from ..kernels.base import Kernel
-from .cut import HeldOut
+from .cut import HeldOut, Spread
 from .table import PENALTY
-from .unlabelled import kernel_logistic
+from .unlabelled import kernel_logistic, with_edges
 
 TEXTURES = (Texture(), Texture((3, 7)), Texture((5, 15)))
 ALL_WINDOWS = Texture((3, 5, 7, 15))
-_PENALTIES = (PENALTY, 6 * PENALTY)
 _FEWEST_IMAGE_PIXELS = 50
+_FEWEST_FOR_WINDOWS = 50
 # A descriptor's threshold cannot adapt to other land, so it must rank clearly better to be chosen.
 _DESCRIPTOR_HANDICAP = 1.25
+# Windows flatter samples that come in patches.
+_WINDOW_HANDICAP = 1.15
 
 
 @dataclass(frozen=True)
 class Candidate:
     method: str
     texture: Texture
-    penalty: float | None
     recipe: Recipe
     kernel: Kernel
     held_out: HeldOut
@@ -36,11 +37,20 @@ class Candidate:
 
     @property
     def handicapped(self) -> float:
-        return self.held_out.confusion() * (_DESCRIPTOR_HANDICAP if self.penalty is None else 1)
+        handicap = (
+            _DESCRIPTOR_HANDICAP if self.method == "svdd" else _WINDOW_HANDICAP if self.texture.halo else 1
+        )
+        return self.held_out.confusion() * handicap
 
 
 def candidates(
-    target: np.ndarray, groups: np.ndarray, image: np.ndarray, texture: Texture, seed: int, feedback: Feedback
+    target: np.ndarray,
+    groups: np.ndarray,
+    image: np.ndarray,
+    texture: Texture,
+    spread: Spread,
+    seed: int,
+    feedback: Feedback,
 ) -> list[Candidate]:
     """Try SVDD and the kernel learner on (layers, n) values that have ``texture``; return the best first."""
     bands = len(target) // texture.layers_per_band
@@ -49,23 +59,20 @@ def candidates(
         target[:bands].T, groups=groups, features=features, feedback=feedback.part(0, 0.1)
     )
     held_out = HeldOut(svdd.held_out_, svdd.score_samples(image[:bands].T))
-    found = [Candidate("svdd", Texture(), None, svdd.recipe_, svdd.kernel_, held_out, svdd.offset_)]
-    trials = [(t, penalty) for t in TEXTURES if set(t.means) <= set(texture.means) for penalty in _PENALTIES]
-    for index, (windows, penalty) in enumerate(trials if image.shape[1] >= _FEWEST_IMAGE_PIXELS else ()):
-        rows, part = (
-            texture.rows_of(windows, bands),
-            feedback.part(0.1, 1).part(index / len(trials), (index + 1) / len(trials)),
-        )
-        learnt = kernel_logistic(target[rows], groups, image[rows], penalty, seed, part)
+    found = [Candidate("svdd", Texture(), svdd.recipe_, svdd.kernel_, held_out, svdd.offset_)]
+    trials = [windows for windows in TEXTURES if set(windows.means) <= set(texture.means)]
+    for index, windows in enumerate(trials if image.shape[1] >= _FEWEST_IMAGE_PIXELS else ()):
+        rows, part = texture.rows_of(windows, bands), feedback.part((index + 1) / 4, (index + 2) / 4)
+        samples = with_edges(target[rows], image[rows], windows, seed)
+        learnt = kernel_logistic(samples, groups, image[rows], PENALTY, seed, part)
         found.append(
             Candidate(
-                "kernel_logistic",
-                windows,
-                penalty,
-                learnt.recipe,
-                learnt.kernel,
-                learnt.held_out,
-                *learnt.cut(),
+                "kernel_logistic", windows, learnt.recipe, learnt.kernel, learnt.held_out, *learnt.cut(spread)
             )
         )
+        # Past a clear gap, windows could only seem better by turning away true edges.
+        if len(groups) < _FEWEST_FOR_WINDOWS or (
+            not index and learnt.held_out.stands_apart(found[-1].threshold)
+        ):
+            break
     return sorted(found, key=lambda candidate: candidate.handicapped)

@@ -3,14 +3,37 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 # Keeps a handful of top-scoring pixels from passing for a perfect map.
 _SHARE_FLOOR = 0.002
 # In log odds: how far above the nearest quarter of other land a cut needs to be.
-_CLEARANCE = 2.5
+_CLEARANCE = 3.0
 _MOST_WIDENING = 10
+# Pixels this near each other count as one place.
+_PLACE_SIDE = 15
+# Samples from this many places raise the power of recall by one; fewer raise it more.
+_FEW_PLACES = 50
+_MOST_POWER = 6
+
+
+class Spread(NamedTuple):
+    """How many places the samples come from, and how many the image has."""
+
+    sampled: int
+    image: float
+
+    @classmethod
+    def of(cls, rows: np.ndarray, columns: np.ndarray, image_pixels: int) -> Spread:
+        places = np.unique(np.column_stack([rows, columns]) // _PLACE_SIDE, axis=0)
+        return cls(len(places), image_pixels / _PLACE_SIDE**2)
+
+    def power(self, share: float) -> float:
+        """Weigh recall more when a few places stand for a class that covers ``share`` of the image."""
+        unsampled = max(0.0, 1 - self.sampled / (share * self.image))
+        return min(_MOST_POWER, 2 + unsampled * _FEW_PLACES / self.sampled)
 
 
 @dataclass(frozen=True)
@@ -39,7 +62,11 @@ class HeldOut:
     def share_at(self, recall: float) -> float:
         return self.share(np.quantile(self.target, 1 - recall))
 
-    def best_cut(self) -> tuple[float, bool]:
+    def stands_apart(self, cut: float) -> bool:
+        """Say whether an all but empty gap of two log odds lies between the cut and the target."""
+        return self.recall(cut + 2) >= 0.95 and self.share(cut) <= 1.1 * self.share(cut + 2)
+
+    def best_cut(self, spread: Spread) -> tuple[float, bool]:
         """Cut log odds where the proxy peaks, or lower if other land is far below. Say which it did.
 
         Samples are purer than their class. Where the class stands apart, new fields fall in the gap under the
@@ -48,7 +75,7 @@ class HeldOut:
         cuts = np.linspace(np.quantile(self.target, 0.002) - 0.5, np.quantile(self.target, 0.9), 200)
         recall = (1 + np.tanh((self.target - cuts[:, None]) / 0.2)).mean(axis=1) / 2
         share = 1 - np.searchsorted(np.sort(self.image), cuts) / len(self.image) + _SHARE_FLOOR
-        best = (recall**2 / share).argmax()
+        best = (recall ** spread.power(share[(recall**2 / share).argmax()]) / share).argmax()
         rejected = self.image[self.image < cuts[best]]
         if not len(rejected):
             return float(cuts[best]), False

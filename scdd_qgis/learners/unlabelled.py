@@ -10,11 +10,12 @@ from sklearn.svm import SVC
 
 from ..descriptors.holdout import assign_folds
 from ..features.recipe import Recipe, ReducedRecipe, varying
+from ..features.texture import Texture
 from ..feedback import SILENT, Feedback
 from ..kernels.radial import RadialSum
 from ..kernels.sketch import gram
 from ..threads import run_in_order
-from .cut import HeldOut
+from .cut import HeldOut, Spread
 
 IMAGE_PIXELS = 4_000
 MOST_TARGETS = 2_000
@@ -27,6 +28,7 @@ _GAMMA = 0.3
 _TARGET_SHARE = 0.7
 # The log odds of land that is unlike anything seen, such as a cloud in another year's image.
 _UNSEEN = -4.0
+_EDGE_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,25 @@ class Learnt:
     kernel: RadialSum
     held_out: HeldOut
 
-    def cut(self) -> tuple[float, bool]:
+    def cut(self, spread: Spread) -> tuple[float, bool]:
         """Return HeldOut.best_cut, but never so low as to accept what is unlike anything seen."""
-        cut, lowered = self.held_out.best_cut()
+        cut, lowered = self.held_out.best_cut(spread)
         return max(cut, self.kernel.bias + 0.25), lowered
+
+
+def with_edges(target: np.ndarray, image: np.ndarray, texture: Texture, seed: int) -> np.ndarray:
+    """Give some samples the window means that they would have near the edge of a field.
+
+    People draw polygons well inside fields, and a model that saw no edge would leave the edges out.
+    """
+    (layers, count), rng = target.shape, np.random.default_rng(seed)
+    bands, target = layers // texture.layers_per_band, target.copy()
+    beyond = image[bands : 2 * bands, rng.integers(image.shape[1], size=count)]
+    depth = np.where(rng.random(count) < _EDGE_SHARE, rng.uniform(0, 2, count), np.inf)  # in pixels
+    for index, side in enumerate(texture.means, 1):
+        means = target[index * bands : (index + 1) * bands]
+        means += np.maximum(0, side // 2 - depth) / side * (beyond - means)
+    return target
 
 
 def metric(target: np.ndarray, image: np.ndarray) -> ReducedRecipe:

@@ -21,13 +21,9 @@ _MOST_ODD = 30
 def describe(candidate: Candidate) -> str:
     sides = listing(f"{side} x {side}" for side in candidate.texture.means)
     features = tr("the bands and their means over {sides} pixels", sides=sides) if sides else tr("the bands")
-    if candidate.penalty is None:
+    if candidate.method == "svdd":
         return tr("SVDD on {features}", features=features)
-    return tr(
-        "kernel logistic regression (penalty {penalty:g}) on {features}",
-        penalty=candidate.penalty,
-        features=features,
-    )
+    return tr("kernel logistic regression on {features}", features=features)
 
 
 def warnings(best: Candidate, odd: Sequence[OddGroup]) -> list[str]:
@@ -78,11 +74,11 @@ def _histogram(best: Candidate) -> bytes:
 
 
 def _why_this_threshold(best: Candidate) -> str:
-    if best.penalty is None:
+    if best.method == "svdd":
         return tr("The threshold rejects a tenth of the held-out target.")
     peak = tr(
         "The threshold starts where held-out recall squared, over the share of the image accepted, is "
-        "highest."
+        "highest. Recall counts for more if the samples come from few places."
     )
     lowered = tr(
         "Other land scores far below that, so it was lowered into the gap, to take in fields unlike the "
@@ -130,8 +126,8 @@ def choice_page(
             html.paragraph(
                 tr(
                     "Each candidate scored training groups that it had not seen. Confusion is the share of "
-                    "the image that outscores such a pixel, on average. The lowest wins, but SVDD must win "
-                    "by a fifth."
+                    "the image that outscores such a pixel, on average. The lowest wins, after adding 15 % "
+                    "to that of window means and 25 % to that of SVDD."
                 )
             ),
             html.table([tr("Candidate"), tr("Confusion"), tr("Held-out recall"), tr("Share accepted")], rows),
