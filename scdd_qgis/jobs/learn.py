@@ -98,7 +98,8 @@ def train_supervised(
         from ..learners import supervised
 
         samples, classes = _labelled(lesson, feedback.part(0, 0.3))
-        is_target, scores, fits = classes == 0, np.empty(len(classes)), []
+        is_target, scores = classes == 0, np.empty(len(classes))
+        fits: list[tuple] = []
         folds = np.full(
             len(classes), -2
         )  # Other land is never held out: only the target's scores are wanted.
