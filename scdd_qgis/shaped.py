@@ -6,6 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
+# Far above any real model, and low enough that no file can make scoring endless.
+_LONGEST = 50_000
+
 
 class Shaped:
     """``SHAPES`` gives each array one letter an axis; axes with the same letter have the same length."""
@@ -23,6 +26,7 @@ class Shaped:
                 lengths.setdefault(a, n) == n > 0 for a, n in zip(axes, shape)
             )
             expect(fits, f"{name} has the wrong shape")
+            expect(max(shape) <= _LONGEST, f"{name} is too long")
         return lengths
 
 

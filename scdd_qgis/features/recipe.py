@@ -36,9 +36,11 @@ class Recipe(Shaped):
         """Turn (bands, n) values into (features, n)."""
         features: np.ndarray = np.empty(values.shape, dtype)
         # Values near 1e6 lose their detail in float32, unless both sides of the subtraction fit it.
-        exact = np.can_cast(values.dtype, dtype) and self._centre_fits_float32
-        centre = self.centre.astype(dtype) if exact else self.centre
-        np.subtract(values, centre[:, None], out=features, casting="same_kind")
+        if np.can_cast(values.dtype, dtype) and self._centre_fits_float32:
+            features[:] = values
+            features -= self.centre.astype(dtype)[:, None]
+        else:
+            np.subtract(values, self.centre[:, None], out=features, casting="same_kind")
         features *= self.gain.astype(dtype)[:, None]
         return features
 

@@ -28,10 +28,11 @@ class _Bound:
         self._threshold = np.float32(detector.threshold)
         self._score = detector.kernel.score if exact else detector.kernel.decider(detector.threshold)
         self._recipe = detector.recipe.for_stored(*view.scaling())
+        self._step = max(1024, CHUNK_BYTES // (4 * len(self._recipe.centre))) * detector.kernel.chunks_a_call
         self.view = view
 
     def fill(self, margins: np.ndarray, values: np.ndarray, wanted: np.ndarray, feedback: Feedback) -> None:
-        step = max(1024, CHUNK_BYTES // (4 * len(values)))
+        step = self._step
         for start in range(0, len(wanted), step):
             feedback.check()
             run = slice(start, start + step)

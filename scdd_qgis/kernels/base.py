@@ -17,6 +17,11 @@ Score = Callable[[np.ndarray], np.ndarray]
 
 class Kernel(Shaped):
     @property
+    def chunks_a_call(self) -> int:
+        """How many chunks of samples it is best given at once."""
+        return 1
+
+    @property
     def feature_count(self) -> int:
         return self.lengths()["d"]
 
@@ -62,6 +67,7 @@ class PointSet:
         self._factor, self._radius = factor, float(np.sqrt(norms.max()))
         self._matrix = factor * np.column_stack([-2 * points, np.ones(len(points)), norms])
         self._matrix[:, -1] += shifts
+        self._least_shift = float(np.min(shifts))
 
     def _augmented(self, x: np.ndarray) -> np.ndarray:
         augmented = np.empty((len(x) + 2, x.shape[1]), x.dtype)
@@ -96,7 +102,7 @@ class PointSet:
     def exponential_sums(self, x: np.ndarray, weights: np.ndarray) -> np.ndarray:
         sums, weights = np.empty(x.shape[1], x.dtype), weights.astype(x.dtype)
         farthest = np.sqrt(squared_norms(x).max(initial=0)) + np.linalg.norm(self._origin) + self._radius
-        safe = self._factor * farthest**2 >= LEAST_EXPONENT
+        safe = self._factor * farthest**2 + self._least_shift >= LEAST_EXPONENT
         for run, values in self.chunks(x):
             if not safe:
                 np.maximum(values, LEAST_EXPONENT, out=values)

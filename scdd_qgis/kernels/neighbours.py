@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from ..shaped import expect
 from .base import Kernel, PointSet, Score, squared_norms
-from .screen import screened
+from .screen import BATCH, Balls
 
 # Up to here, finding the minimum k times over beats partitioning.
 _FEW = 16
+_INDEX_MASK = (1 << 11) - 1
+_NONE_NEAR = 0x7F800000
 
 
 def k_nearest(squares: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -33,6 +35,10 @@ def k_nearest(squares: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
 class _Points(Kernel):
     points: np.ndarray
     SHAPES: ClassVar[dict[str, str]] = {"points": "md"}
+
+    @property
+    def chunks_a_call(self) -> int:
+        return BATCH if Balls.pay_for(self.points) else 1
 
     @cached_property
     def _squares(self) -> PointSet:
@@ -74,26 +80,27 @@ class Neighbours(_Points):
         return -result
 
     def decider(self, threshold: float) -> Score:
-        if self.variant == "delta":  # The neighbours' mean can be near though none of them is.
+        # The neighbours' mean can be near though none of them is, so delta has no reach.
+        if self.variant == "delta" or not Balls.pay_for(self.points):
             return self.score
-        reach = np.sqrt(max(0.0, -threshold))
-        exact = partial(self._counted, -threshold) if self.variant == "kappa" else self.score
-        return screened(
-            exact, self.points, reach, lambda distances: reach - np.sort(distances)[:, self.k - 1]
-        )
+        limit = max(0.0, -threshold)
 
-    def _counted(self, limit: float, x: np.ndarray) -> np.ndarray:
-        """The k-th neighbour is within the limit if k points are, and counting is quicker than ranking."""
-        counts = np.empty(x.shape[1], np.uint32)
-        for run, squares in self._squares.chunks(x):
-            (squares <= x.dtype.type(limit)).view(np.uint8).sum(
-                axis=0, dtype=_counter(len(squares)), out=counts[run]
-            )
-        return np.where(counts >= self.k, np.inf, -np.inf).astype(x.dtype)
+        def evidence(members: np.ndarray) -> Score:
+            """k points within the limit prove a sample, and counting is quicker than ranking."""
+            excess = PointSet(self.points[members], shifts=-limit)
 
+            def share_of_k(x: np.ndarray) -> np.ndarray:
+                counts = np.empty(x.shape[1], np.uint32)
+                for run, values in excess.chunks(x):
+                    (values <= 0).view(np.uint8).sum(
+                        axis=0, dtype=np.min_scalar_type(len(members)), out=counts[run]
+                    )
+                return counts * x.dtype.type(1 / (self.k - 0.5))
 
-def _counter(most: int) -> type:
-    return np.uint16 if most < 1 << 16 else np.uint32
+            return share_of_k
+
+        doubt = 1 if self.variant == "kappa" else 0.5 / self.k  # A mean can pass with just one point near.
+        return Balls(self.points, np.sqrt(limit)).gathering(evidence, doubt, self.score)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +118,35 @@ class NearestRatio(_Points):
         nearest = np.empty(x.shape[1], np.intp)
         for run, squares in self._squares.chunks(x, by_sample=True):
             squares.argmin(axis=1, out=nearest[run])
+        return self._ratios(x, nearest)
+
+    def _ratios(self, x: np.ndarray, nearest: np.ndarray) -> np.ndarray:
         # Measured afresh, because a small gap would magnify the matrix product's rounding.
         offsets = x - self.points.T.astype(x.dtype).take(nearest, axis=1)
         return -squared_norms(offsets) / self.gaps.astype(x.dtype)[nearest]
 
     def decider(self, threshold: float) -> Score:
-        return screened(self.score, self.points, np.sqrt(max(0.0, -threshold) * self.gaps))
+        if not Balls.pay_for(self.points) or len(self.points) > _INDEX_MASK:
+            return self.score
+        # A sample that is further than this from its nearest point fails, whichever point that is.
+        balls = Balls(self.points, np.sqrt(max(0.0, -threshold) * self.gaps.max()))
+        parts = [
+            (PointSet(self.points[members]), members.astype(np.int32)[:, None]) for members in balls.members
+        ]
+
+        def decide(x: np.ndarray) -> np.ndarray:
+            """Distances carry their point's index in their lowest bits, so one minimum finds both."""
+            x, best = x.astype(np.float32, copy=False), np.full(x.shape[1], _NONE_NEAR, np.int32)
+            for inside, (squares, indices) in zip(balls.holding(x), parts):
+                samples = np.flatnonzero(inside)
+                for run, values in squares.chunks(x.take(samples, axis=1)):
+                    keys = values.view(np.int32)
+                    keys &= ~_INDEX_MASK
+                    keys |= indices
+                    best[samples[run]] = np.minimum(best[samples[run]], keys.min(axis=0))
+            return self._ratios(x, best & _INDEX_MASK)
+
+        return decide
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,20 +165,24 @@ class Segments(_Points):
         directions = self.halves / np.where(self._lengths > 0, self._lengths, 1)[:, None]
         matrix = np.column_stack([directions, -(directions * self.points).sum(axis=1)]).astype(x.dtype)
         augmented, result = np.vstack([x, np.ones_like(x[:1])]), np.empty(x.shape[1], x.dtype)
-        lengths = self._lengths.astype(x.dtype)
-        for run, squares in self._squares.chunks(x, by_sample=True):
-            along = augmented[:, run].T @ matrix.T
+        lengths = self._lengths.astype(x.dtype)[:, None]
+        for run, squares in self._squares.chunks(x):
+            along = matrix @ augmented[:, run]
             np.abs(along, out=along)
             inside = np.minimum(along, lengths)
             along += along
             along -= inside
             along *= inside
             squares -= along
-            squares.min(axis=1, out=result[run])
+            squares.min(axis=0, out=result[run])
         return -np.sqrt(np.maximum(result, 0))
 
     def decider(self, threshold: float) -> Score:
-        reach = max(0.0, -threshold)
-        return screened(
-            self.score, self.points, reach + self._lengths, lambda distances: reach - distances.min(axis=1)
-        )
+        if not Balls.pay_for(self.points):
+            return self.score
+
+        def evidence(members: np.ndarray) -> Score:
+            some = Segments(self.points[members], self.halves[members])
+            return lambda x: some.score(x) >= threshold
+
+        return Balls(self.points, max(0.0, -threshold) + self._lengths).gathering(evidence, 1, self.score)

@@ -10,13 +10,15 @@ import numpy as np
 
 from ..shaped import expect
 from .base import Kernel, PointSet, Score, log_sum_exp
-from .screen import screened, settle
+from .screen import BATCH, Balls, settle
 from .sketch import sketch
 
 # Above this, terms that were raised to the least exponent are lost in rounding.
 _FAINT = -50.0
 # As a share of the threshold. A looser sketch is smaller, but leaves more samples undecided.
 _SKETCH_TOLERANCE = 0.05
+_SKETCH_LOG_ODDS = 1.5
+_NEGLECTED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,10 @@ class _Bumps(Kernel):
     def __post_init__(self) -> None:
         super().__post_init__()
         expect(self.gamma > 0, "gamma is not positive")
+
+    @property
+    def chunks_a_call(self) -> int:
+        return BATCH if Balls.pay_for(self.points) else 1
 
     @cached_property
     def _exponents(self) -> PointSet:
@@ -55,6 +61,9 @@ class RadialSum(_Bumps):
     def score(self, x: np.ndarray) -> np.ndarray:
         return self._exponents.exponential_sums(x, self.weights) + x.dtype.type(self.bias)
 
+    def decider(self, threshold: float) -> Score:
+        return self._sketched(threshold - self.bias, _SKETCH_LOG_ODDS, self.score) or self.score
+
 
 class LogRadialSum(_Bumps):
     """``bias`` plus the log of the sum of ``weight * exp(-gamma |x - point|^2)``, however far x is."""
@@ -77,13 +86,13 @@ class LogRadialSum(_Bumps):
             level = float(np.exp(min(cut, -_FAINT)))
             if decide := self._sketched(level, _SKETCH_TOLERANCE * level, self.score):
                 return decide
-        total = np.log(self.weights.sum())
+        if not Balls.pay_for(self.points):
+            return self.score
+        # All the points beyond this reach add less than _NEGLECTED of the threshold's sum.
+        reach = np.sqrt(max(0, np.log(self.weights.sum() / _NEGLECTED) - cut) / self.gamma)
 
-        def sure_radius(distances: np.ndarray) -> np.ndarray:
-            """The nearest few points alone reach the threshold, even at the far side of the ball."""
-            order = np.argsort(distances, axis=1)
-            gathered = np.log(np.cumsum(self.weights[order], axis=1))
-            radii = np.sqrt(np.maximum(gathered - cut, 0) / self.gamma)
-            return (radii - np.take_along_axis(distances, order, 1)).max(axis=1)
+        def evidence(members: np.ndarray) -> Score:
+            exponents = PointSet(self.points[members], -self.gamma, -cut)
+            return lambda x: exponents.exponential_sums(x, self.weights[members])
 
-        return screened(self.score, self.points, np.sqrt(max(0, total - cut) / self.gamma), sure_radius)
+        return Balls(self.points, reach).gathering(evidence, 1 - _NEGLECTED, self.score)

@@ -1,4 +1,4 @@
-"""Balls around the stored points that prove most samples far from them, or safely among them."""
+"""Balls around the stored points, so that a sample is measured only against those that can matter."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ import numpy as np
 
 from .base import PointSet, Score, squared_distances, squared_norms
 
-# Stored points for each ball, from the coarsest screen to the finest.
-_POINTS_PER_BALL = (48, 8)
-_LEAST_BALLS = 6
+# Each ball sees a small share of the samples, so they must come in large batches.
+BATCH = 4
+_POINTS_PER_BALL = 56
+_FEWEST_BALLS = 4
+_MOST_BALLS = 48
 # Room for float32 rounding, as a share of each radius and of the points' spread.
 _SLACK = 2e-3
-
-SureRadius = Callable[[np.ndarray], np.ndarray]
 
 
 def settle(x: np.ndarray, accepted: np.ndarray, unsure: np.ndarray, exact: Score) -> np.ndarray:
@@ -28,20 +28,49 @@ def settle(x: np.ndarray, accepted: np.ndarray, unsure: np.ndarray, exact: Score
     return values
 
 
-def screened(
-    exact: Score, points: np.ndarray, reach: np.ndarray | float, sure: SureRadius | None = None
-) -> Score:
-    """Wrap a score that rejects every sample which is beyond each point's ``reach``.
+class Balls:
+    """Clusters of points. A sample outside a ball is beyond the ``reach`` of each of its members."""
 
-    ``sure`` takes the (balls, points) distances of the balls' centres, and gives the radius within which
-    every sample is accepted.
-    """
-    reach = np.broadcast_to(reach, len(points))
-    order = _spread_out(points, len(points) // _POINTS_PER_BALL[-1])
-    for share in reversed(_POINTS_PER_BALL):
-        if len(points) // share >= _LEAST_BALLS:
-            exact = _screen(exact, points[order[: len(points) // share]], points, reach, sure)
-    return exact
+    def __init__(self, points: np.ndarray, reach: np.ndarray | float) -> None:
+        centres = points[_spread_out(points, min(_MOST_BALLS, max(1, len(points) // _POINTS_PER_BALL)))]
+        for _ in range(5):  # Lloyd's steps draw the balls tighter.
+            members = squared_distances(centres, points).argmin(axis=0) == np.arange(len(centres))[:, None]
+            members = members[members.any(axis=1)]
+            members = members[np.argsort(-members.sum(axis=1), kind="stable")]  # The fullest decide the most.
+            centres = members @ points / members.sum(axis=1, keepdims=True)
+        distances = np.sqrt(squared_distances(centres, points))
+        radii = (members * (distances + reach)).max(axis=1) * (1 + _SLACK) + _SLACK * distances.max()
+        self.members = [np.flatnonzero(row) for row in members]
+        self._outside = PointSet(centres, shifts=-(radii**2))
+
+    @staticmethod
+    def pay_for(points: np.ndarray) -> bool:
+        return len(points) >= _FEWEST_BALLS * _POINTS_PER_BALL
+
+    def holding(self, x: np.ndarray) -> np.ndarray:
+        """Say which samples lie in which ball, as (balls, samples)."""
+        inside = np.empty((len(self.members), x.shape[1]), bool)
+        for run, excess in self._outside.chunks(x):
+            np.less_equal(excess, 0, out=inside[:, run])
+        return inside
+
+    def gathering(self, evidence: Callable[[np.ndarray], Score], doubt: float, exact: Score) -> Score:
+        """Add up evidence ball by ball, and accept a sample as soon as its total reaches 1.
+
+        ``evidence`` makes the function for one ball's members. Totals from ``doubt`` up to 1 go to ``exact``.
+        """
+        parts = [evidence(members) for members in self.members]
+
+        def decide(x: np.ndarray) -> np.ndarray:
+            totals, waiting = np.zeros(x.shape[1], x.dtype), np.ones(x.shape[1], bool)
+            for inside, part in zip(self.holding(x), parts):
+                samples = np.flatnonzero(inside & waiting)
+                if len(samples):
+                    totals[samples] = gathered = totals[samples] + part(x.take(samples, axis=1))
+                    waiting[samples] = gathered < 1
+            return settle(x, ~waiting, waiting & (totals >= doubt), exact)
+
+        return decide
 
 
 def _spread_out(points: np.ndarray, count: int) -> list[int]:
@@ -51,26 +80,3 @@ def _spread_out(points: np.ndarray, count: int) -> list[int]:
         chosen.append(int(gaps.argmax()))
         gaps = np.minimum(gaps, squared_norms((points - points[chosen[-1]]).T))
     return chosen
-
-
-def _screen(
-    exact: Score, centres: np.ndarray, points: np.ndarray, reach: np.ndarray, sure: SureRadius | None
-) -> Score:
-    for _ in range(3):  # Lloyd's steps draw the balls tighter.
-        members = squared_distances(centres, points).argmin(axis=0) == np.arange(len(centres))[:, None]
-        members = members[members.any(axis=1)]
-        centres = members @ points / members.sum(axis=1, keepdims=True)
-    distances = np.sqrt(squared_distances(centres, points))
-    slack = _SLACK * distances.max()
-    outer = (members * (distances + reach)).max(axis=1) * (1 + _SLACK) + slack
-    near = PointSet(centres, shifts=-(outer**2))
-    inner = sure(distances) * (1 - _SLACK) - slack if sure else np.zeros(len(centres))
-    within = PointSet(centres[inner > 0], shifts=-(inner[inner > 0] ** 2)) if (inner > 0).any() else None
-
-    def unless_sure(x: np.ndarray) -> np.ndarray:
-        if within is None:
-            return exact(x)
-        inside = within.least(x) < 0
-        return settle(x, inside, ~inside, exact)
-
-    return lambda x: settle(x, np.zeros(x.shape[1], bool), near.least(x) <= 0, unless_sure)

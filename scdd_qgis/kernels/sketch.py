@@ -12,6 +12,7 @@ import numpy as np
 
 from .base import squared_distances
 
+_MOST_POINTS = 4_000
 _STEPS = 20
 _MOMENTUM = 0.85
 
@@ -24,6 +25,8 @@ class Sketch(NamedTuple):
 
 def sketch(points: np.ndarray, weights: np.ndarray, gamma: float, tolerance: float) -> Sketch | None:
     """Return a small sketch that errs by at most ``tolerance``, or None if none would save much work."""
+    if len(points) > _MOST_POINTS:
+        return None
     overlaps = gram(points, points, gamma)
     norm, size = float(weights @ overlaps @ weights), 8
     while size <= min(len(points) // 3, 128):
