@@ -1,7 +1,7 @@
 # QGIS_FROM=conda or QGIS_FROM=system chooses where QGIS comes from; see .tools/with-qgis.
 RUN := .tools/with-qgis
 PROFILE ?= default
-BENCHMARKS ?= memory
+BENCHMARKS ?= algorithms scene memory compare inventory
 
 .PHONY: demo test lint package install benchmark
 
@@ -25,4 +25,4 @@ install:
 	python3 .tools/plugin_folder.py link "$(PROFILE)"
 
 benchmark:
-	for script in $(BENCHMARKS); do PYTHONPATH=.:tests $(RUN) python tests/benchmarks/$$script.py || exit; done
+	for script in $(BENCHMARKS); do PYTHONPATH=$(CURDIR):$(CURDIR)/tests $(RUN) python tests/benchmarks/$$script.py || exit; done

@@ -3,7 +3,6 @@
 Linux only. The argument is the side in pixels: 7,072 by default, which is 50 megapixels.
 """
 
-import os
 import sys
 import tempfile
 import time
@@ -11,9 +10,8 @@ from pathlib import Path
 
 import numpy as np
 from helpers import command, run, write_raster
-from inputs import FIELD, classes_of, start_qgis
+from inputs import FIELD, classes_of, finish, reading_time, start_qgis
 from memory import megabytes
-from osgeo import gdal
 
 OPTIONS = ["TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1"]  # as Classify writes
 COUNT = 16
@@ -49,13 +47,7 @@ def measure(folder):
         OUTPUT_PAIRS=folder / "pairs.csv",
     )
     comparing, cpu, peak = time.perf_counter() - start, time.process_time() - cpu, megabytes("VmHWM")
-    start = time.perf_counter()
-    for path in (*inputs, reference):
-        dataset = gdal.Open(str(path))
-        for row in range(0, dataset.RasterYSize, 256):
-            dataset.ReadAsArray(0, row, dataset.RasterXSize, min(256, dataset.RasterYSize - row))
-            dataset.FlushCache()
-    reading = time.perf_counter() - start
+    reading = reading_time([*inputs, reference])
     print(
         f"{comparing / reading:.2f} times one thread's {reading:.1f} s to read them "
         f"({cpu / reading:.2f} in CPU time); peak {peak:.0f} MB with QGIS"
@@ -74,5 +66,4 @@ if __name__ == "__main__":
                 )
     else:
         measure(Path(argument))
-    sys.stdout.flush()
-    os._exit(0)
+    finish()

@@ -1,5 +1,9 @@
 """Large synthetic inputs for the benchmarks."""
 
+import os
+import sys
+import time
+
 import numpy as np
 from helpers import TRANSFORM, UTM, box, reference_system, write_vector
 from osgeo import gdal
@@ -17,6 +21,28 @@ def start_qgis():
     application.initQgis()
     scdd_qgis.register()
     return application
+
+
+def finish():
+    """Skip QGIS's teardown, which can crash with layers still open."""
+    sys.stdout.flush()
+    os._exit(0)
+
+
+def seconds(work, *arguments, **keywords):
+    start = time.perf_counter()
+    work(*arguments, **keywords)
+    return time.perf_counter() - start
+
+
+def reading_time(names):
+    start = time.perf_counter()
+    for name in names:
+        dataset = gdal.Open(str(name))
+        for row in range(0, dataset.RasterYSize, 256):
+            dataset.ReadAsArray(0, row, dataset.RasterXSize, min(256, dataset.RasterYSize - row))
+            dataset.FlushCache()
+    return time.perf_counter() - start
 
 
 def classes_of(side):

@@ -12,10 +12,9 @@ from pathlib import Path
 
 import numpy as np
 from helpers import NORTH, SIDE, TRANSFORM, WEST, box, run, write_raster, write_vector
-from inputs import FIELD, classes_of, large_image, start_qgis
+from inputs import FIELD, classes_of, finish, large_image, reading_time, start_qgis
 from inventory_helpers import label_sample
 from memory import megabytes
-from osgeo import gdal
 
 PACKED = ["TILED=YES", "COMPRESS=DEFLATE"]
 YEARS = ["2019.tif", "2020.tif", "2021.tif"]
@@ -63,16 +62,6 @@ def write_inputs(side):
     )
 
 
-def reading_time(names):
-    start = time.perf_counter()
-    for name in names:
-        dataset = gdal.Open(name)
-        for row in range(0, dataset.RasterYSize, 256):
-            dataset.ReadAsArray(0, row, dataset.RasterXSize, min(256, dataset.RasterYSize - row))
-            dataset.FlushCache()
-    return time.perf_counter() - start
-
-
 def measure(title, side):
     parameters = {
         k: v if k == "METHOD" else np.char.add(f"{Path.cwd()}/", v).tolist() for k, v in STEPS[title].items()
@@ -106,5 +95,4 @@ if __name__ == "__main__":
             os.chdir(home)
             for title in STEPS:
                 subprocess.run([sys.executable, script, str(side), scratch, title], check=True)
-    sys.stdout.flush()
-    os._exit(0)
+    finish()

@@ -1,6 +1,5 @@
 """Peak memory of each step above idle QGIS, on large images. Linux only; it needs 6 GB of scratch disk."""
 
-import os
 import re
 import sys
 import tempfile
@@ -8,7 +7,7 @@ import time
 from pathlib import Path
 
 from helpers import command, run
-from inputs import fields_over, large_image, start_qgis
+from inputs import fields_over, finish, large_image, start_qgis
 
 CASES = {
     "10,980 x 10,980 x 10, tiles": (10_980, 10, ["TILED=YES"]),
@@ -50,5 +49,4 @@ if __name__ == "__main__":
                     for step in ("train_svdd", "classify", "assess")
                 ]
                 print(f"{title}: {'; '.join(steps)}")
-    sys.stdout.flush()
-    os._exit(0)
+    finish()

@@ -5,15 +5,13 @@ black train the 16 models. The proxy sees 300 points of the class on white. True
 on white. Where a scene is only partly labelled, that F1 ignores land which the proxy counts.
 """
 
-import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 from helpers import SHARED, read, run, write_vector
-from inputs import start_qgis
+from inputs import finish, start_qgis
 from osgeo import gdal, ogr
 from scipy.stats import spearmanr
 from sklearn.metrics import f1_score
@@ -85,5 +83,4 @@ if __name__ == "__main__":
     print(
         f"Mean of scenes: {describe(np.mean(means, axis=0))}" if means else "No scene was found in ../shared."
     )
-    sys.stdout.flush()
-    os._exit(0)
+    finish()
