@@ -163,7 +163,9 @@ def test_the_quick_float32_decision_is_the_float64_one(name, parameters, rng):
     x = rng.normal(0, 1, (3, 20_000)) * np.geomspace(0.5, 20, 20_000)
     expected = fitted.kernel_.score(x) >= fitted.offset_
     assert 0.1 < expected.mean() < 0.9
-    for score in (fitted.kernel_.decider(fitted.offset_), fitted.kernel_.score):
+    quick = fitted.kernel_.scorer()(x.astype(np.float32))
+    np.testing.assert_allclose(quick, fitted.kernel_.score(x), rtol=2e-3, atol=5e-3)
+    for score in (fitted.kernel_.decider(fitted.offset_), fitted.kernel_.scorer()):
         assert np.mean((score(x.astype(np.float32)) >= np.float32(fitted.offset_)) == expected) >= 0.9999
 
 

@@ -26,7 +26,7 @@ def view_of(detector: Detector, image: Raster, by_position: bool = False) -> Vie
 class _Bound:
     def __init__(self, detector: Detector, view: View, exact: bool) -> None:
         self._threshold = np.float32(detector.threshold)
-        self._score = detector.kernel.score if exact else detector.kernel.decider(detector.threshold)
+        self._score = detector.kernel.scorer() if exact else detector.kernel.decider(detector.threshold)
         self._recipe = detector.recipe.for_stored(*view.scaling())
         self._step = max(1024, CHUNK_BYTES // (4 * len(self._recipe.centre))) * detector.kernel.chunks_a_call
         self.view = view

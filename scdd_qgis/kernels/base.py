@@ -28,6 +28,10 @@ class Kernel(Shaped):
     def score(self, x: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
+    def scorer(self) -> Score:
+        """Return a function that gives the scores to float32's precision, for less work on many samples."""
+        return self.score
+
     def decider(self, threshold: float) -> Score:
         """Return a cheaper function whose values are on the same side of ``threshold`` as the scores."""
         return self.score

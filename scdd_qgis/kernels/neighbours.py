@@ -177,12 +177,20 @@ class Segments(_Points):
             squares.min(axis=0, out=result[run])
         return -np.sqrt(np.maximum(result, 0))
 
+    def _some(self, members: np.ndarray) -> Score:
+        return Segments(self.points[members], self.halves[members]).score
+
+    def scorer(self) -> Score:
+        if not Balls.pay_for(self.points):
+            return self.score
+        return Balls(self.points, self._lengths).best_first(self._some, np.maximum, np.negative)
+
     def decider(self, threshold: float) -> Score:
         if not Balls.pay_for(self.points):
             return self.score
 
         def evidence(members: np.ndarray) -> Score:
-            some = Segments(self.points[members], self.halves[members])
-            return lambda x: some.score(x) >= threshold
+            some = self._some(members)
+            return lambda x: some(x) >= threshold
 
         return Balls(self.points, max(0.0, -threshold) + self._lengths).gathering(evidence, 1, self.score)

@@ -19,6 +19,9 @@ _FAINT = -50.0
 _SKETCH_TOLERANCE = 0.05
 _SKETCH_LOG_ODDS = 1.5
 _NEGLECTED = 0.1
+# The log of the share of a sum that is too small to matter.
+_LOST = -12.0
+_NARROW = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +78,31 @@ class LogRadialSum(_Bumps):
     def score(self, x: np.ndarray) -> np.ndarray:
         scores = np.log(self._exponents.exponential_sums(x, self.weights))
         faint = np.flatnonzero(scores < _FAINT)
-        weights = self.weights.astype(x.dtype)
-        for run, exponents in self._exponents.chunks(x.take(faint, axis=1)):
-            scores[faint[run]] = log_sum_exp(exponents, weights)
+        scores += x.dtype.type(self.bias)
+        scores[faint] = self._rescaled(x.take(faint, axis=1))
+        return scores
+
+    def _rescaled(self, x: np.ndarray) -> np.ndarray:
+        scores, weights = np.empty(x.shape[1], x.dtype), self.weights.astype(x.dtype)
+        for run, exponents in self._exponents.chunks(x):
+            scores[run] = log_sum_exp(exponents, weights)
         return scores + x.dtype.type(self.bias)
+
+    def scorer(self) -> Score:
+        if not Balls.pay_for(self.points):
+            return self.score
+        height = float(np.log(self.weights.sum()) + self.bias - _LOST)
+
+        def some(members: np.ndarray) -> Score:
+            return LogRadialSum(self.points[members], self.weights[members], self.gamma, self.bias)._rescaled
+
+        def matters_within(scores: np.ndarray) -> np.ndarray:
+            return np.sqrt((height - scores) / float(self.gamma))
+
+        balls = Balls(self.points, 0.0)
+        # A wide kernel reaches every ball, and then visiting them one by one only costs time.
+        narrow = self.gamma * self.points.var(axis=0).sum() > _NARROW
+        return balls.best_first(some, np.logaddexp, matters_within) if narrow else self.score
 
     def decider(self, threshold: float) -> Score:
         cut = threshold - self.bias

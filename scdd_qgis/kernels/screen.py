@@ -41,7 +41,11 @@ class Balls:
         distances = np.sqrt(squared_distances(centres, points))
         radii = (members * (distances + reach)).max(axis=1) * (1 + _SLACK) + _SLACK * distances.max()
         self.members = [np.flatnonzero(row) for row in members]
-        self._outside = PointSet(centres, shifts=-(radii**2))
+        self._outside, self._squares, self._radii = (
+            PointSet(centres, shifts=-(radii**2)),
+            PointSet(centres),
+            radii,
+        )
 
     @staticmethod
     def pay_for(points: np.ndarray) -> bool:
@@ -53,6 +57,31 @@ class Balls:
         for run, excess in self._outside.chunks(x):
             np.less_equal(excess, 0, out=inside[:, run])
         return inside
+
+    def best_first(self, part: Callable[[np.ndarray], Score], join: np.ufunc, matters_within: Score) -> Score:
+        """Score each sample by its nearest ball, then ``join`` in only those balls that could change that.
+
+        ``matters_within`` turns the scores so far into the distance beyond which no ball matters.
+        """
+        parts = [part(members) for members in self.members]
+
+        def score(x: np.ndarray) -> np.ndarray:
+            gaps, nearest = np.empty((len(parts), x.shape[1]), x.dtype), np.empty(x.shape[1], np.intp)
+            for run, squares in self._squares.chunks(x):
+                nearest[run] = squares.argmin(axis=0)
+                gaps[:, run] = np.sqrt(np.abs(squares)) * (1 - _SLACK) - self._radii.astype(x.dtype)[:, None]
+            scores = np.empty(x.shape[1], x.dtype)
+            for ball, some in enumerate(parts):
+                samples = np.flatnonzero(nearest == ball)
+                scores[samples], gaps[ball, samples] = some(x.take(samples, axis=1)), np.inf
+            within = matters_within(scores)
+            for gap, some in zip(gaps, parts):
+                samples = np.flatnonzero(gap < within)
+                scores[samples] = joined = join(scores[samples], some(x.take(samples, axis=1)))
+                within[samples] = matters_within(joined)
+            return scores
+
+        return score
 
     def gathering(self, evidence: Callable[[np.ndarray], Score], doubt: float, exact: Score) -> Score:
         """Add up evidence ball by ball, and accept a sample as soon as its total reaches 1.

@@ -109,7 +109,7 @@ def dock_refresh():
     while QgsApplication.processEvents() or dock.compare.busy:
         time.sleep(0.002)
     elapsed = time.perf_counter() - start
-    assert dock.compare.comparison, dock.compare.verdict.text()
+    assert dock.compare.result, dock.compare.verdict.text()
     dock.stop()
     project.clear()
     return elapsed
