@@ -7,6 +7,9 @@ from typing import Any
 
 def classFactory(iface: Any) -> Any:
     """Return the plugin. QGIS calls this; ``iface`` is None in ``qgis_process``."""
+    from . import translation
+
+    translation.install()  # First, because importing the plugin translates its titles.
     from .plugin import Plugin
 
     return Plugin(iface)

@@ -9,6 +9,7 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QAction
 
+from . import translation
 from .algorithms.provider import PROVIDER_ID, Provider
 from .shipped import icon_path
 from .text import tr
@@ -62,3 +63,4 @@ class Plugin:
         self.action = self.dock = None
         QgsApplication.processingRegistry().removeProvider(PROVIDER_ID)
         Provider.alive = None
+        translation.remove()
