@@ -20,7 +20,7 @@ classes = gdal.Open(str(DATA / "strata.tif")).ReadAsArray()
 rng = np.random.default_rng(0)
 places = rng.permutation(np.argwhere((classes == HERBACEOUS) & (bands.min(axis=0) > 0)))[:150]
 samples, groups = bands[:, places[:, 0], places[:, 1]].T, spatial_groups(places, 0)
-red, infrared = np.meshgrid(np.linspace(20, 160, 300), np.linspace(35, 145, 300))
+red, infrared = np.meshgrid(np.linspace(10, 175, 300), np.linspace(30, 145, 300))
 
 figure = figures.new_figure(10, 6.2)
 panels = figure.subplots(3, 5, sharex=True, sharey=True).ravel()
@@ -29,6 +29,7 @@ for axes, method in zip(panels, METHODS.values()):
     margins = fitted.decision_function(np.column_stack([red.ravel(), infrared.ravel()])).reshape(red.shape)
     axes.contourf(red, infrared, margins, [0, np.inf], colors=[figures.ORANGE], alpha=0.45)
     axes.plot(*samples.T, ".", color=figures.BLUE, markersize=2)
+    axes.set(xlim=(red.min(), red.max()), ylim=(infrared.min(), infrared.max()))
     axes.set_title(method.title, fontsize=9)
 for axes in panels[len(METHODS) :]:
     axes.set_visible(False)
