@@ -1940,7 +1940,7 @@ Save both outputs to files: temporary ones are lost when QGIS closes.</source>
     </message>
     <message>
       <source>Measure</source>
-      <translation>指标</translation>
+      <translation>度量</translation>
     </message>
     <message>
       <source>Value</source>
@@ -3208,7 +3208,7 @@ Save both outputs to files: temporary ones are lost when QGIS closes.</source>
     </message>
     <message>
       <source>Pixels</source>
-      <translation>像元数</translation>
+      <translation>像元</translation>
     </message>
     <message>
       <source>Accepted when held out</source>
