@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import sys
 import threading
@@ -19,7 +20,8 @@ from test_compare import Maps, compare, table
 import scdd_qgis
 from scdd_qgis.algorithms import choices
 from scdd_qgis.dock import panel as panel_module
-from scdd_qgis.dock import widgets
+from scdd_qgis.dock import rasters, widgets
+from scdd_qgis.dock import threshold as threshold_module
 from scdd_qgis.dock.window import Dock
 
 
@@ -295,6 +297,52 @@ def tuning(dock, scene, model, tmp_path):
     return panel.threshold
 
 
+def held(monkeypatch, module, name):
+    """Make a job wait for the event that this returns."""
+    job, release = getattr(module, name), threading.Event()
+    monkeypatch.setattr(module, name, lambda *args, **named: release.wait(30) and job(*args, **named))
+    return release
+
+
+def test_a_report_is_finished_though_the_maps_change(panel, tmp_path, monkeypatch):
+    monkeypatch.setattr(panel_module.QDesktopServices, "openUrl", lambda _: None)
+    release = held(monkeypatch, panel_module, "compare")
+    answer(monkeypatch, tmp_path / "r.html")
+    panel.report_button.click()
+    panel.inputs.maps.findItems("poor", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Unchecked)
+    wait(lambda: panel.result is None)
+    release.set()
+    settle(panel)
+    assert "good ranks first" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_a_map_is_saved_though_the_scores_are_read_again(dock, tuning, tmp_path, monkeypatch):
+    release = held(monkeypatch, threshold_module, "save_threshold")
+    answer(monkeypatch, tmp_path / "new.tif", tmp_path / "new.scdd")
+    tuning.save_button.click()
+    dock.compare.run_button.click()
+    release.set()
+    settle(dock.compare)
+    assert np.array_equal(read(tmp_path / "new.tif"), read(tmp_path / "m.tif"))
+
+
+def test_a_result_may_arrive_just_after_its_layer_has_gone(dock, tuning):
+    result = dock.compare.result
+    QgsProject.instance().removeMapLayers(result.layer_ids)
+    dock.compare._arrived(result)
+    settle(dock.compare)
+    assert dock.compare.result is None and "scores" not in listed(dock.compare)
+
+
+def test_a_raster_is_opened_again_only_when_its_file_changes(dock, maps, monkeypatch):
+    add(maps.paths[0], "crop 2019")
+    listing, opened, raster = rasters.Rasters(), [], rasters.Raster
+    monkeypatch.setattr(rasters, "Raster", lambda source: opened.append(source) or raster(source))
+    assert [listing.entries()[0].date for _ in range(3)] == ["2019"] * 3 and len(opened) == 1
+    os.utime(maps.paths[0], (0, 0))
+    assert listing.entries() and len(opened) == 2
+
+
 def test_the_threshold_moves_canvas_and_figures_and_saves(dock, tuning, scene, tmp_path, monkeypatch):
     tuning.slider.setValue(tuning.slider.maximum() // 2)
     accepted = read(tmp_path / "s.tif") >= tuning.threshold
@@ -323,7 +371,7 @@ def test_the_wrong_model_is_refused(dock, tuning, tmp_path, monkeypatch):
     answer(monkeypatch, tmp_path / "new.tif", tmp_path / "new.scdd")
     tuning.save_button.click()
     settle(dock.compare)
-    assert "is not the model that made" in tuning.runner.message.text()
+    assert "is not the model that made" in tuning.saver.message.text()
     assert not list(tmp_path.glob("new*"))
 
 

@@ -70,7 +70,7 @@ def test_every_step_measures_the_same_hectares_on_odd_files(shared, tmp_path, fi
 @pytest.fixture
 def panel(qgis_iface):
     QgsProject.instance().clear()
-    widget = InventoryPanel(qgis_iface)
+    widget = InventoryPanel()
     widget.resize(400, 900)
     widget.show()
     yield widget

@@ -3,39 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from qgis.core import QgsMapLayer, QgsProject, QgsRasterLayer
+from qgis.core import QgsProject
 
-from ..algorithms.layers import raster_source
-from ..errors import ScddError
-from ..raster.image import Raster
 from ..raster.writer import MAP, SCORE
-from ..text import tr
-
-# Marks the layers that the dock draws for the moment; its value says which.
-PASSING = "scdd/passing"
-
-
-class Entry(NamedTuple):
-    id: str
-    name: str
-    tags: dict[str, str]
-
-    @property
-    def kind(self) -> str:
-        return self.tags.get("SCDD_KIND", "")
-
-    @property
-    def label(self) -> str:
-        """The layer's name, less the word that we added to a score raster's."""
-        own = self.tags.get("SCDD_LABEL", "")
-        return own if self.name == tr("{label} score", label=own) else self.name
-
-    @property
-    def origin(self) -> dict[str, str]:
-        """The same for a map and the scores that it was cut from."""
-        return {key: value for key, value in self.tags.items() if key not in ("SCDD_KIND", "SCDD_MODEL_PATH")}
+from .canvas import PASSING
+from .rasters import Entry, Rasters
 
 
 class Candidates:
@@ -43,27 +16,15 @@ class Candidates:
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
-        self._tags: dict[tuple[str, str], dict[str, str] | None] = {}
+        self._rasters = Rasters()
 
     def refresh(self) -> None:
-        project = QgsProject.instance()
-        in_tree = [node.layer() for node in project.layerTreeRoot().findLayers()]
-        layers = {
-            (layer.id(), layer.source()): layer
-            for layer in [*in_tree, *project.mapLayers().values()]
-            if _could_be_map(layer)
-        }
-        self._tags = {
-            key: self._tags[key] if key in self._tags else _tags_of(layer) for key, layer in layers.items()
-        }
-        found = [
-            Entry(key[0], layers[key].name(), tags) for key, tags in self._tags.items() if tags is not None
-        ]
-        self.entries = {entry.id: entry for entry in found if entry.kind in ("", MAP.name, SCORE.name)}
+        in_legend = set(QgsProject.instance().layerTreeRoot().findLayerIds())
+        found = [entry for entry in self._rasters.entries() if entry.tags and entry.shows_a_class]
+        self.entries = {entry.id: entry for entry in found}
         # A map whose scores are here too is seldom wanted, so it goes last.
-        self.entries = dict(
-            sorted(self.entries.items(), key=lambda item: (not self.ticked_by_default(item[1]), item[1].kind))
-        )
+        found.sort(key=lambda e: (not self.ticked_by_default(e), e.kind, e.id not in in_legend))
+        self.entries = {entry.id: entry for entry in found}
 
     def twin(self, entry: Entry, kind: str) -> Entry | None:
         """Return the map of one of our score rasters, or the scores of a map."""
@@ -84,37 +45,3 @@ class Candidates:
                 node.setItemVisibilityCheckedParentRecursive(True)
             elif node.layerId() in hidden or (node.layer() and node.layer().customProperty(PASSING)):
                 node.setItemVisibilityChecked(False)
-
-
-def _could_be_map(layer: QgsMapLayer | None) -> bool:
-    return (
-        isinstance(layer, QgsRasterLayer)
-        and layer.isValid()
-        and layer.providerType() == "gdal"
-        and layer.bandCount() == 1
-        and not layer.customProperty(PASSING)
-    )
-
-
-def _tags_of(layer: QgsRasterLayer) -> dict[str, str] | None:
-    try:
-        with Raster(raster_source(layer)) as raster:
-            return raster.metadata | {"grid": repr(raster.grid)}
-    except ScddError:
-        return None
-
-
-def add_on_top(layer: QgsRasterLayer, passing: str = "") -> None:
-    """A passing layer takes the place of the last of its sort."""
-    project = QgsProject.instance()
-    if passing:
-        remove_passing(passing)
-        layer.setCustomProperty(PASSING, passing)
-    project.addMapLayer(layer, False)
-    project.layerTreeRoot().insertLayer(0, layer)
-
-
-def remove_passing(sort: str) -> None:
-    project = QgsProject.instance()
-    if found := [key for key, layer in project.mapLayers().items() if layer.customProperty(PASSING) == sort]:
-        project.removeMapLayers(found)

@@ -61,6 +61,7 @@ class Chart(QWidget):
         except ScddError as error:
             self._problem.setText(str(error))
             return
+        self._problem.clear()
         self.picture.loadFromData(figures.png(self.figure, round(_DPI * ratio)))
         self.picture.setDevicePixelRatio(ratio)
         self._canvas.setFixedHeight(round(self.picture.height() / ratio))

@@ -17,9 +17,11 @@ from ..feedback import Feedback
 from ..jobs.compare import Candidate, Contest, Reference, finest
 from ..raster.image import Source
 from ..raster.shapes import Shapes
+from ..raster.writer import SCORE
 from ..text import tr
 from . import widgets
-from .candidates import Candidates, Entry
+from .candidates import Candidates
+from .rasters import Entry
 from .reference_row import ReferenceRow
 
 _ID = Qt.ItemDataRole.UserRole
@@ -82,12 +84,13 @@ class Inputs(QWidget):
 
     @property
     def ticked(self) -> list[Entry]:
-        """A reference is never ticked by itself."""
-        references = {row.choice.layer for row in self.rows}
+        """A reference is never ticked by itself. A layer may have gone since the last refresh."""
+        project, references = QgsProject.instance(), {row.choice.layer for row in self.rows}
         return [
             entry
             for entry in self.candidates.entries.values()
-            if self.choices.ticked.get(
+            if project.mapLayer(entry.id) is not None
+            and self.choices.ticked.get(
                 entry.id, entry.id not in references and self.candidates.ticked_by_default(entry)
             )
         ]
@@ -171,7 +174,7 @@ class Inputs(QWidget):
         samples = [(layer.name(), key) for key, layer in project.mapLayers().items() if _holds_samples(layer)]
         samples.sort(key=lambda item: item[0].casefold())
         rasters = sorted(self.candidates.entries.values(), key=lambda entry: bool(entry.kind))
-        self._offered = [*samples, *((e.name, e.id) for e in rasters if e.kind != "score")]
+        self._offered = [*samples, *((e.name, e.id) for e in rasters if e.kind != SCORE.name)]
         wanted = self.choices.references or [ReferenceChoice()]
         if restored:
             while self.rows:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from qgis.core import QgsPalettedRasterRenderer, QgsProcessingUtils, QgsRasterLayer
+from qgis.core import QgsProcessingUtils, QgsRasterLayer
 from qgis.gui import QgsCollapsibleGroupBoxBasic
 from qgis.PyQt.QtCore import QTimer, QUrl
 from qgis.PyQt.QtGui import QColor, QDesktopServices
 from qgis.PyQt.QtWidgets import QComboBox, QTabWidget, QWidget
 
 from ..algorithms.compare import ABOUT
+from ..algorithms.inventory import style_classes
 from ..assessment.comparison import Comparison
 from ..errors import ScddError
 from ..feedback import Feedback
@@ -24,7 +25,7 @@ from ..report.comparison_charts import short_labels
 from ..report.figures import new_figure
 from ..text import tr
 from . import widgets
-from .candidates import add_on_top
+from .canvas import add_on_top
 from .inputs import Inputs
 from .tasks import Runner
 from .threshold import Scores, Threshold
@@ -43,6 +44,7 @@ class ComparePanel(QWidget):
         self.result: Result | None = None
         self._signature: object = None
         self.inputs, self.runner, self.side_runner = Inputs(), Runner(), Runner()
+        self.saver = Runner()  # Its own, or the next click would drop the report.
         self.board, self.scoring, self.mcnemar, self.curves = RankBoard(), Scoring(), McNemar(), Curves()
         self.threshold = Threshold()
         self._build()
@@ -81,6 +83,7 @@ class ComparePanel(QWidget):
             self.start_button,
             self.runner,
             self.side_runner,
+            self.saver,
             self.reference,
             self.tabs,
         )
@@ -89,12 +92,7 @@ class ComparePanel(QWidget):
 
     @property
     def busy(self) -> bool:
-        runners = (
-            self.runner,
-            self.side_runner,
-            self.threshold.runner,
-            *(row.runner for row in self.inputs.rows),
-        )
+        runners = self.findChildren(Runner)
         return self._timer.isActive() or not self.inputs.settled or any(runner.busy for runner in runners)
 
     def stop(self) -> None:
@@ -138,9 +136,8 @@ class ComparePanel(QWidget):
         def work(feedback: Feedback) -> Result:
             contest = read(feedback)
             result = Result(layer_ids, contest, compare(contest, feedback=feedback))
-            with suppress(
-                ScddError
-            ):  # Loading matplotlib here keeps QGIS lively; a chart will say if it fails.
+            # Loading matplotlib here keeps QGIS lively; a chart will say if it fails.
+            with suppress(ScddError):
                 new_figure(1, 1)
             return result
 
@@ -228,11 +225,7 @@ class ComparePanel(QWidget):
             disagreeing.UNJUDGED: tr("They differ, with no reference"),
         }
         colours = disagreeing.DISAGREEMENT.colours
-        classes = [
-            QgsPalettedRasterRenderer.Class(value, QColor(*colours[value]), title)
-            for value, title in titles.items()
-        ]
-        layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), 1, classes))
+        style_classes(layer, [(value, QColor(*colours[value]), title) for value, title in titles.items()])
         add_on_top(layer, "disagreement")
         self._show_layer(layer.id())
 
@@ -240,7 +233,7 @@ class ComparePanel(QWidget):
         path = widgets.ask_path(self, tr("Save the report"), ".html", "comparison.html")
         if path and self.result:
             work = partial(compare, self.result.contest, path, about=ABOUT)
-            self.side_runner.start(
+            self.saver.start(
                 tr("Writing the report"),
                 lambda feedback: work(feedback=feedback),
                 lambda _: QDesktopServices.openUrl(QUrl.fromLocalFile(path)),

@@ -25,7 +25,7 @@ class _Task(QgsTask):
         # Where QGIS has the flags, it neither announces the task's end nor asks before quitting.
         flags = QgsTask.Flag.CanCancel
         for name in ("Silent", "CancelWithoutPrompt"):
-            flags |= getattr(QgsTask, name, QgsTask.Flag.CanCancel)
+            flags |= getattr(QgsTask.Flag, name, QgsTask.Flag.CanCancel)
         super().__init__(title, flags)
         self._work, self._ended = work, ended
         self.result: Any = None
@@ -93,6 +93,7 @@ class Runner(QWidget):
         """Drop the running job, if any, without a word."""
         task, self._task = self._task, None
         if task is not None and not sip.isdeleted(task):
+            task.progressChanged.disconnect(self._advance)  # The bar is the next job's now.
             task.cancel()
         self.say("")
 

@@ -27,7 +27,7 @@ from ..report.comparison_charts import SHORT_TITLES, histogram_chart
 from ..report.figures import ORANGE
 from ..text import tr
 from . import widgets
-from .candidates import add_on_top, remove_passing
+from .canvas import add_on_top, remove_passing
 from .charts import Chart
 from .tables import Cell, Table
 from .tasks import Runner
@@ -53,6 +53,7 @@ class Threshold(QWidget):
         self._histogram: Histogram | None = None
         self._step, self.preview_id, self._previewed = 1.0, "", ""
         self.layer, self.runner, self.chart = widgets.narrow(QComboBox()), Runner(), Chart()
+        self.saver = Runner()  # Its own, or reading another raster would drop the save.
         self.slider, self.figures = QSlider(Qt.Orientation.Horizontal), Table(sortable=False)
         self.slider.setAccessibleName(tr("Threshold"))
         self.reset_button = widgets.button(tr("Reset"), lambda: self.slider.setValue(0))
@@ -65,7 +66,7 @@ class Threshold(QWidget):
         )
         buttons = widgets.row(self.reset_button, None, self.save_button)
         self._body = widgets.stack(QWidget(), self.chart, self.slider, self.figures, buttons, caution)
-        widgets.stack(self, self._hint, self.layer, self.runner, self._body, margin=4)
+        widgets.stack(self, self._hint, self.layer, self.runner, self.saver, self._body, margin=4)
         self.layer.currentIndexChanged.connect(self._load)
         self.slider.valueChanged.connect(self._moved)
         self.offer({})
@@ -184,7 +185,7 @@ class Threshold(QWidget):
         models = self._ask_models(found, Path(map_path)) if found.has_model else None
         label = tr("{label} at {threshold:+.3g}", label=candidate.label, threshold=threshold)
         work = partial(save_threshold, candidate.source, threshold, label, map_path, models)
-        self.runner.start(tr("Saving the map"), work, lambda _: self._saved(map_path, label, models))
+        self.saver.start(tr("Saving the map"), work, lambda _: self._saved(map_path, label, models))
 
     def _ask_models(self, found: Histogram, map_path: Path) -> tuple[str, str] | None:
         """Backing out of either dialog saves the map alone."""
@@ -201,7 +202,7 @@ class Threshold(QWidget):
         self.end_preview()
         add_on_top(layer)
         self.shown.emit(layer.id())
-        self.runner.say(
+        self.saver.say(
             tr("Saved {files}.", files=", ".join(Path(p).name for p in (path, *(models or ())[1:])))
         )
 

@@ -14,13 +14,13 @@ from .tasks import Runner
 
 
 class Dock(QgsDockWidget):
-    def __init__(self, iface: Any) -> None:
+    def __init__(self, iface: Any = None) -> None:
         super().__init__("SCDD")
         self.setObjectName("ScddDock")
         self.compare, self.pages = ComparePanel(), QTabWidget()
         self.pages.setDocumentMode(True)
         self.pages.addTab(self.compare, tr("Compare"))
-        self.pages.addTab(InventoryPanel(iface), tr("Area"))
+        self.pages.addTab(InventoryPanel(), tr("Area"))
         self.setWidget(self.pages)
 
     def stop(self) -> None:

@@ -12,7 +12,6 @@ from ..text import tr
 from . import figures, html
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -42,18 +41,6 @@ class AreaResult:
     notes: Sequence[str]
 
 
-def in_hectares(cells: Sequence[object]) -> list[object]:
-    return [f"{cell:,.2f}" if isinstance(cell, float) else cell for cell in cells]
-
-
-def hectare_axis(axes: Axes, title: str) -> None:
-    """Finish a chart of bars that lie down, the first on top."""
-    axes.invert_yaxis()
-    axes.locator_params("x", nbins=4)
-    axes.xaxis.set_major_formatter("{x:,.10g}")
-    axes.set_xlabel(title, fontsize=9)
-
-
 def headline(result: AreaResult) -> str:
     return tr(
         "Estimated area: {value:,.2f} ha, with a 95 % interval of {low:,.2f} to {high:,.2f} ha and a "
@@ -70,7 +57,7 @@ def area_chart(result: AreaResult, width: float = 6) -> Figure:
     axes.plot([low, high], [0, 0], "|-", color=figures.BLUE, linewidth=2, markersize=10, markeredgewidth=2)
     if result.mapped_ha is not None:
         axes.barh(tr("Mapped"), result.mapped_ha, 0.6, color=figures.GREY)
-    hectare_axis(axes, tr("Hectares, with the 95 % interval"))
+    figures.hectare_axis(axes, tr("Hectares, with the 95 % interval"))
     return figure
 
 
@@ -85,7 +72,7 @@ def area_page(result: AreaResult) -> str:
     if result.mapped_ha is not None:
         parts.append(html.paragraph(tr("Mapped area: {hectares:,.2f} ha.", hectares=result.mapped_ha)))
     parts += [
-        html.picture(figures.png(figures.finish(area_chart(result))), headline(result)),
+        html.picture(area_chart(result), headline(result)),
         *map(html.paragraph, result.notes),
     ]
     spread = [tr("Standard error"), tr("95 % low"), tr("95 % high")]
@@ -107,7 +94,7 @@ def area_page(result: AreaResult) -> str:
         parts += [
             html.heading(tr("Districts")),
             html.table(
-                [*header, *spread, tr("Strata with too few points")], map(in_hectares, result.districts)
+                [*header, *spread, tr("Strata with too few points")], map(html.in_hectares, result.districts)
             ),
             html.paragraph(
                 tr(
@@ -124,7 +111,7 @@ def _strata_table(result: AreaResult) -> str:
     columns = [array.tolist() for array in (tally.hectares, tally.points, tally.hits, tally.terms()[0])]
     return html.table(
         [tr("Stratum"), tr("Land (ha)"), tr("Points"), tr("Target points"), tr("Estimated area (ha)")],
-        map(in_hectares, zip(result.strata, *columns)),
+        map(html.in_hectares, zip(result.strata, *columns)),
     )
 
 

@@ -9,10 +9,6 @@ from ..text import tr
 from . import html
 
 
-def matrix_table(matrix: ErrorMatrix) -> str:
-    return html.table(*matrix_cells(matrix))
-
-
 def matrix_cells(matrix: ErrorMatrix) -> tuple[list[str], list[list[object]]]:
     return (
         ["", tr("Reference: target"), tr("Reference: other")],
@@ -41,7 +37,7 @@ def assessment_page(
         [
             *map(html.paragraph, [summary, *target, *notes]),
             html.heading(tr("Error matrix")),
-            matrix_table(matrix),
+            html.table(*matrix_cells(matrix)),
             html.heading(tr("Measures")),
             html.table(
                 [tr("Measure"), tr("Value")], [[MEASURES[name], value] for name, value in measures.items()]

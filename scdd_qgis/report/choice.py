@@ -13,6 +13,8 @@ from ..text import listing, tr
 from . import figures, html
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from ..learners.choice import Candidate
 
 _MOST_ODD = 30
@@ -50,7 +52,7 @@ def warnings(best: Candidate, odd: Sequence[OddGroup]) -> list[str]:
     return found
 
 
-def _histogram(best: Candidate) -> bytes:
+def _histogram(best: Candidate) -> Figure:
     target, image = best.held_out.target - best.threshold, best.held_out.image - best.threshold
     low, high = min(np.quantile(image, 0.05), np.quantile(target, 0.01), 0), max(target.max(), image.max(), 0)
     edges, figure = np.linspace(low, high + 1e-6, 50), figures.new_figure(7, 3.2)
@@ -70,7 +72,7 @@ def _histogram(best: Candidate) -> bytes:
     axes.axvline(0, color=figures.BLUE, label=tr("Threshold (0)"))
     axes.set(xlabel=tr("Score"), ylabel=tr("Share of pixels (%)"))
     axes.legend(frameon=False)
-    return figures.png(figures.finish(figure))
+    return figure
 
 
 def _why_this_threshold(best: Candidate) -> str:

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import colorsys
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..text import tr
 from . import figures, html
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,10 @@ def cluster_colour(number: int) -> tuple[int, int, int]:
     return int(255 * red), int(255 * green), int(255 * blue)
 
 
-def _chart(clusters: Clusters) -> bytes:
+def _chart(clusters: Clusters) -> Figure:
     figure = figures.new_figure(8, 5)
     axes, count = figure.subplots(), len(clusters.band_names)
+    widest = np.argsort(-clusters.means.std(axis=0))[:3]  # Where the lines are furthest apart.
     for number, (means, is_target) in enumerate(zip(clusters.means, clusters.is_target), 1):
         colour = np.array(cluster_colour(number)) / 255
         axes.plot(
@@ -44,9 +49,7 @@ def _chart(clusters: Clusters) -> bytes:
             marker="." if count < 20 else "",
             zorder=2 + is_target,
         )
-        place = int(
-            np.argsort(-clusters.means.std(axis=0))[number % min(3, count)]
-        )  # Where the lines are furthest apart.
+        place = int(widest[number % len(widest)])
         box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": colour}
         axes.text(
             place,
@@ -63,7 +66,7 @@ def _chart(clusters: Clusters) -> bytes:
         shown, [figures.plain(clusters.band_names[index]) for index in shown], rotation=30, ha="right"
     )
     axes.set_ylabel(tr("Mean value"))
-    return figures.png(figures.finish(figure))
+    return figure
 
 
 def clusters_page(label: str, clusters: Clusters) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,11 @@ from ..assessment.mcnemar import Pair
 from ..assessment.ranking import TITLES, ranks
 from ..text import tr
 from . import comparison_charts as charts
-from . import figures, html
+from . import html
 from .comparison_charts import CURVES, SHORT_TITLES
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 _WIDTH = 7
+_picture = partial(html.picture, dpi=110)
 _CELLS = ("tp", "fp", "fn", "tn")
 RANK_COLUMNS: dict[str, type] = {
     "label": str,
@@ -163,7 +162,3 @@ def pair_cells(comparison: Comparison, pairs: Sequence[Pair]) -> tuple[list[str]
     header = [tr("First"), tr("Second"), tr("Only first right"), tr("Only second right"), tr("Difference")]
     header += [tr("Low"), tr("High"), "p", tr("p (Holm)"), tr("Textbook half-width")]
     return header, [[labels[pair.first], labels[pair.second], *pair[2:]] for pair in pairs]
-
-
-def _picture(figure: Figure, description: str) -> str:
-    return html.picture(figures.png(figures.finish(figure), 110), description)

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..assessment.cover import ERRORS, block_means
 from ..text import tr
 from . import figures, html
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class CoverResult:
     blocks: np.ndarray
 
 
-def _chart(result: CoverResult) -> bytes:
+def _chart(result: CoverResult) -> Figure:
     figure = figures.new_figure(4.5, 4.2)
     axes = figure.subplots()
     shares = result.truth, result.held_out
@@ -32,7 +36,7 @@ def _chart(result: CoverResult) -> bytes:
     axes.plot([0, 1], [0, 1], color=figures.GREY)
     axes.set(xlabel=tr("Share in the reference"), ylabel=tr("Share predicted when held out"))
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncol=2, frameon=False)
-    return figures.png(figures.finish(figure))
+    return figure
 
 
 def cover_page(result: CoverResult) -> str:

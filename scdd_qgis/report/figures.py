@@ -44,6 +44,14 @@ def plain(text: str) -> str:
     return text.replace("$", r"\$") if not text.startswith("_") else plain(f" {text}")
 
 
+def hectare_axis(axes: Axes, title: str) -> None:
+    """Finish a chart of bars that lie down, the first on top."""
+    axes.invert_yaxis()
+    axes.locator_params("x", nbins=4)
+    axes.xaxis.set_major_formatter("{x:,.10g}")
+    axes.set_xlabel(title, fontsize=9)
+
+
 def finish(figure: Figure, theme: Theme = LIGHT) -> Figure:
     """Apply the theme and fonts to this figure alone: rcParams belong to the whole process."""
     from matplotlib.text import Text
@@ -75,7 +83,7 @@ def _fonts() -> list[str]:
     return ["DejaVu Sans", *[name for name in _CHINESE_FONTS if name in installed][:1]]
 
 
-def png(figure: Figure, dpi: int = 130) -> bytes:
+def png(figure: Figure, dpi: int) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", dpi=dpi)
     return buffer.getvalue()

@@ -5,8 +5,13 @@ from __future__ import annotations
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import TYPE_CHECKING
 
 from ..shipped import version
+from . import figures
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _STYLE = """
 body { font-family: sans-serif; color: #222; background: #fff }
@@ -41,7 +46,8 @@ def paragraph(text: str) -> str:
     return f"<p>{escape(text)}</p>"
 
 
-def picture(png: bytes, description: str) -> str:
+def picture(figure: Figure, description: str, dpi: int = 130) -> str:
+    png = figures.png(figures.finish(figure), dpi)
     return f'<p><img alt="{escape(description)}" src="data:image/png;base64,{b64encode(png).decode()}"></p>'
 
 
@@ -67,9 +73,13 @@ def _cell(value: object) -> str:
 
 
 def cell_text(value: object) -> str:
-    """Return a value as tables show it. This alone returns plain text."""
+    """Return a value as tables show it. This and ``in_hectares`` return plain text."""
     if value is None:
         return ""
     if isinstance(value, float):
         return f"{value:.4f}"
     return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def in_hectares(cells: Sequence[object]) -> list[object]:
+    return [f"{cell:,.2f}" if isinstance(cell, float) else cell for cell in cells]

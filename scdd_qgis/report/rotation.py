@@ -11,7 +11,6 @@ import numpy as np
 from ..assessment.rotation import PLANTED
 from ..text import listing, tr
 from . import figures, html
-from .area import hectare_axis, in_hectares
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -88,18 +87,18 @@ def dates_chart(result: RotationResult, width: float = 6) -> Figure:
         if not row.observed_ha:
             axes.text(0, place, " " + tr("Unobserved"), va="center", fontsize=8)
     axes.set_xlim(0, 1.05 * mapped.max() or 1)
-    hectare_axis(axes, tr("Mapped area (ha)"))
+    figures.hectare_axis(axes, tr("Mapped area (ha)"))
     return figure
 
 
 def rotation_page(result: RotationResult) -> str:
     parts = [
-        html.picture(figures.png(figures.finish(dates_chart(result))), tr("Mapped area by date")),
+        html.picture(dates_chart(result), tr("Mapped area by date")),
         *map(html.paragraph, result.notes),
         html.heading(tr("Mapped area by date")),
-        html.table(DATED_HEADER, map(in_hectares, result.by_date)),
+        html.table(DATED_HEADER, map(html.in_hectares, result.by_date)),
         html.heading(tr("Transitions (mapped hectares)")),
-        html.table(TRANSITION_HEADER, map(in_hectares, result.transitions)),
+        html.table(TRANSITION_HEADER, map(html.in_hectares, result.transitions)),
         html.paragraph(
             tr(
                 "'Always seen' is the mapped area on land that every date shows. Land that either date "
