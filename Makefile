@@ -3,7 +3,7 @@ RUN := .tools/with-qgis
 PROFILE ?= default
 BENCHMARKS ?= algorithms scene memory compare inventory
 
-.PHONY: demo test lint package install benchmark
+.PHONY: demo test lint package install benchmark translations reference
 
 demo:
 	$(RUN) python docs/demo.py
@@ -17,6 +17,13 @@ lint:
 	$(RUN) mypy
 	$(RUN) lint-imports --no-logo
 	$(RUN) bandit --quiet --recursive scdd_qgis
+	$(RUN) flake8 scdd_qgis
+
+translations:
+	$(RUN) python .tools/translations.py
+
+reference:
+	$(RUN) python .tools/reference.py
 
 package:
 	python3 .tools/plugin_folder.py zip dist

@@ -1,10 +1,14 @@
 """The ZIP, the linked checkout and the wheel each give the provider."""
 
+import ast
+import configparser
 import json
 import os
+import re
 import shutil
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -36,6 +40,73 @@ def test_the_zip_is_one_clean_folder(package):
     assert {
         f"scdd_qgis/{name}" for name in ("__init__.py", "metadata.txt", "LICENSE", "resources/icons/scdd.svg")
     } <= set(names)
+
+
+@pytest.fixture(scope="module")
+def unpacked(package, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unpacked")
+    zipfile.ZipFile(package).extractall(folder)
+    return folder / "scdd_qgis"
+
+
+@pytest.fixture(scope="module")
+def metadata(unpacked):
+    parser = configparser.ConfigParser()
+    parser.read(unpacked / "metadata.txt", encoding="utf-8")
+    return dict(parser["general"])  # This fails on a stray %, as QGIS does.
+
+
+def test_the_zip_is_small_and_holds_no_binary(package, unpacked):
+    assert Path(package).stat().st_size <= 25_000_000
+    for path in filter(Path.is_file, unpacked.rglob("*")):
+        if path.suffix == ".qm":  # Qt's translations are data.
+            assert path.parent == unpacked / "i18n"
+        else:
+            assert "\0" not in path.read_text(encoding="utf-8"), path
+
+
+def test_each_translation_is_shipped_compiled(unpacked):
+    sources = {path.stem for path in (ROOT / "i18n").glob("*.ts")}
+    assert {path.stem for path in (unpacked / "i18n").glob("*.qm")} == sources
+
+
+def test_the_licence_is_the_gpl(unpacked, metadata):
+    assert metadata["license"] == "GPL-2.0-or-later"
+    assert re.search(r"GNU GENERAL PUBLIC LICENSE\s+Version 2", (unpacked / "LICENSE").read_text("utf-8"))
+
+
+def test_the_metadata_is_whole_but_for_the_keys_left_to_the_publisher(package, unpacked, metadata):
+    assert all(metadata[key] for key in ("name", "description", "about", "author", "tags"))
+    assert (metadata["qgisminimumversion"], metadata["qgismaximumversion"]) == ("3.22", "4.99")
+    assert metadata["hasprocessingprovider"] == "yes"
+    assert (unpacked / metadata["icon"]).is_file()
+    assert package.endswith(f"-{metadata['version']}.zip") and metadata["version"] in metadata["changelog"]
+    manual = (ROOT / "docs" / "publishing.md").read_text(encoding="utf-8")
+    assert all(f"| `{key}` |" in manual for key, value in metadata.items() if not value)
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_bytes(), feature_version=(3, 9))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def test_about_names_every_dependency(unpacked, metadata):
+    with_qgis = {"qgis", "processing", "osgeo", "numpy", "matplotlib"}
+    imported = {name for path in unpacked.rglob("*.py") for name in imports_of(path)}
+    needed = {
+        name.replace("sklearn", "scikit-learn") for name in imported - sys.stdlib_module_names - with_qgis
+    }
+    assert "scikit-learn" in needed
+    assert not [name for name in needed if name not in metadata["about"]]
+
+
+def test_bandit_finds_nothing_even_where_told_not_to_look(unpacked):
+    report = command(sys.executable, "-m", "bandit", "-q", "-r", "--ignore-nosec", "-f", "json", unpacked)
+    found = json.loads(report.stdout)
+    assert found["metrics"]["_totals"]["loc"] and not found["results"] and not found["errors"]
 
 
 @needs_qgis_process
