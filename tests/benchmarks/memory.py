@@ -28,6 +28,7 @@ def measure(step, folder):
     parameters = {
         "train_svdd": {"INPUT": image, "TRAINING": fields, "OUTPUT": model},
         "classify": {"INPUT": image, "MODEL": model, "OUTPUT": result, "OUTPUT_SCORE": score},
+        "map_class": {"INPUT": image, "TRAINING": fields, "OUTPUT": folder / "one.tif"},
         "assess": {"INPUT": score, "REFERENCE_RASTER": result},
     }[step]
     idle, start = megabytes("VmRSS"), time.perf_counter()
@@ -46,7 +47,7 @@ if __name__ == "__main__":
                 fields_over(Path(scratch, "f.gpkg"), side, 40)
                 steps = [
                     command(sys.executable, __file__, step, scratch).stdout
-                    for step in ("train_svdd", "classify", "assess")
+                    for step in ("train_svdd", "classify", "assess", "map_class")
                 ]
                 print(f"{title}: {'; '.join(steps)}")
     finish()
