@@ -94,7 +94,7 @@ def imports_of(path):
 
 
 def test_about_names_every_dependency(unpacked, metadata):
-    with_qgis = {"qgis", "processing", "osgeo", "numpy", "matplotlib"}
+    with_qgis = {"qgis", "processing", "osgeo", "numpy"}
     imported = {name for path in unpacked.rglob("*.py") for name in imports_of(path)}
     needed = {
         name.replace("sklearn", "scikit-learn") for name in imported - sys.stdlib_module_names - with_qgis
