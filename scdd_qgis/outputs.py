@@ -16,7 +16,10 @@ MODEL = (".scdd",)
 HTML = (".html", ".htm")
 # GDAL would apply an earlier file's statistics, overviews, mask, journal or index to the new one.
 _SIDECARS = ("{name}.aux.xml", "{name}.ovr", "{name}.msk", "{name}-wal", "{name}-shm")
-_SHAPEFILE_SIDECARS = ("{stem}.qix", "{stem}.sbn", "{stem}.sbx", "{stem}.prj", "{stem}.qpj")
+_SIDECARS_BY_SUFFIX = {
+    ".shp": ("{stem}.qix", "{stem}.sbn", "{stem}.sbx", "{stem}.prj", "{stem}.qpj"),
+    ".csv": ("{stem}.csvt",),
+}
 
 
 class Outputs:
@@ -25,23 +28,33 @@ class Outputs:
     def __init__(self, inputs: Iterable[str | Path]) -> None:
         self._inputs = [Path(path) for path in inputs]
         self._folders: dict[Path, Path] = {}
+        self._scratch: list[Path] = []
 
     def stage(self, destination: str | Path, suffixes: tuple[str, ...]) -> Path:
         """Check a destination, and return the path to write in its stead."""
         path = Path(destination).resolve()
         try:
             self._check(path, suffixes)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._folders[path] = Path(tempfile.mkdtemp(prefix=".scdd-", dir=path.parent))
         except OSError as error:
             raise _unwritable(path, error) from error
-        return self._folders[path] / path.name
+        staged = self.scratch(path)
+        self._folders[path] = staged.parent
+        return staged
+
+    def scratch(self, path: Path) -> Path:
+        """Return a path of the same name on the same disk, which lasts as long as the job."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._scratch.append(Path(tempfile.mkdtemp(prefix=".scdd-", dir=path.parent)))
+        except OSError as error:
+            raise _unwritable(path, error) from error
+        return self._scratch[-1] / path.name
 
     def _check(self, path: Path, suffixes: tuple[str, ...]) -> None:
         if path.exists() and any(source.is_file() and path.samefile(source) for source in self._inputs):
-            raise InputError(tr("The output {path} is also an input. Choose another name.", path=path))
+            raise also_an_input(path)
         if path in self._folders:
-            raise InputError(tr("Two outputs are both named {path}. Give each its own name.", path=path))
+            raise named_twice(path)
         if path.is_dir() or path.suffix.lower() not in suffixes:
             raise InputError(
                 tr("The output {path} must be a file that ends in {suffix}.", path=path, suffix=suffixes[0])
@@ -55,11 +68,19 @@ class Outputs:
             if error is None:
                 for path, folder in self._folders.items():
                     _publish(folder, path)
-            elif isinstance(error, OSError) and self._folders:
-                raise _unwritable(next(iter(self._folders)).parent, error) from error
+            elif isinstance(error, OSError) and self._scratch:
+                raise _unwritable(self._scratch[0].parent, error) from error
         finally:
-            for folder in self._folders.values():
+            for folder in self._scratch:
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def also_an_input(path: object) -> InputError:
+    return InputError(tr("The output {path} is also an input. Choose another name.", path=path))
+
+
+def named_twice(path: object) -> InputError:
+    return InputError(tr("Two outputs are both named {path}. Give each its own name.", path=path))
 
 
 def _publish(folder: Path, path: Path) -> None:
@@ -68,7 +89,7 @@ def _publish(folder: Path, path: Path) -> None:
         return
     try:
         staged.replace(path)
-        for pattern in _SHAPEFILE_SIDECARS if path.suffix.lower() == ".shp" else _SIDECARS:
+        for pattern in _SIDECARS_BY_SUFFIX.get(path.suffix.lower(), _SIDECARS):
             path.with_name(pattern.format(name=path.name, stem=path.stem)).unlink(missing_ok=True)
         for sidecar in folder.iterdir():
             sidecar.replace(path.with_name(sidecar.name))

@@ -19,6 +19,7 @@ from ..errors import ScddError
 from ..shipped import icon_path
 from ..text import tr
 from .call import Call
+from .layers import refuse_container
 
 
 class Group(NamedTuple):
@@ -84,6 +85,18 @@ class Algorithm(QgsProcessingAlgorithm):
                 self.addParameter(item)
             else:
                 self.addOutput(item)
+
+    def checkParameterValues(
+        self, parameters: dict[str, Any], context: QgsProcessingContext
+    ) -> tuple[bool, str]:
+        valid, message = super().checkParameterValues(parameters, context)
+        try:
+            for definition in () if valid else self.parameterDefinitions():
+                if definition.type() in ("raster", "layer"):
+                    refuse_container(parameters.get(definition.name()))
+        except ScddError as error:
+            message = str(error)
+        return valid, message
 
     def processAlgorithm(
         self,

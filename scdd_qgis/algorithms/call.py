@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,16 +14,20 @@ from qgis.core import (
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingFeatureSource,
+    QgsProcessingFeatureSourceDefinition,
     QgsProcessingFeedback,
+    QgsProcessingParameterDefinition,
     QgsProperty,
     QgsRasterLayer,
+    QgsVectorLayer,
 )
 
 from ..errors import InputError
 from ..feedback import Feedback
-from ..outputs import Outputs
+from ..outputs import Outputs, also_an_input, named_twice
 from ..text import listing, tr
-from . import layers
+from . import layers, vector_files
+from .vector_files import Place
 
 if TYPE_CHECKING:
     from ..raster.grid import Bounds
@@ -43,6 +48,8 @@ class Call(ExitStack):
     ) -> None:
         super().__init__()
         self._input_files: list[str] = []
+        self._input_places: list[Place] = []
+        self._output_places: list[Place] = []
         self._outputs: Outputs | None = None
         self._algorithm, self._parameters, self.context = algorithm, parameters, context
         self.feedback = Feedback(
@@ -61,15 +68,38 @@ class Call(ExitStack):
 
     def stage(self, destination: str, suffixes: tuple[str, ...]) -> Path:
         """Stage a file that the algorithm writes itself, having read its input layers."""
+        return self._staging().stage(destination, suffixes)
+
+    def stage_vector(self, place: Place) -> Path:
+        """A file takes its name at the end. A table is the caller's to copy into its file."""
+        if place.is_in(self._input_places):
+            raise also_an_input(place.uri)
+        if place.is_in(self._output_places):
+            raise named_twice(place.uri)
+        self._output_places.append(place)
+        if place.table:
+            return self._staging().scratch(Path(place.file).resolve())
+        staged = self.stage(place.file, vector_files.suffixes())
+        vector_files.protect_other_layers(place.file)
+        return staged
+
+    def _staging(self) -> Outputs:
         self._outputs = self._outputs or self.enter_context(Outputs(self._input_files))
-        return self._outputs.stage(destination, suffixes)
+        return self._outputs
+
+    def on_success(self, action: Callable[[], None]) -> None:
+        """Run it before the files staged so far take their names, which they do not if it fails."""
+        self.push(lambda failure, *_: None if failure else action())
+
+    def definition(self, name: str) -> QgsProcessingParameterDefinition:
+        return self._algorithm.parameterDefinition(name)
 
     def has(self, name: str) -> bool:
-        return self._algorithm.parameterDefinition(name) is not None
+        return self.definition(name) is not None
 
     def choices(self, name: str) -> list[str]:
         """Read an enum. QGIS's own reader would put the default in place of a misspelt option."""
-        definition = self._algorithm.parameterDefinition(name)
+        definition = self.definition(name)
         value = self.raw(name) if self.given(name) else definition.defaultValue()
         if isinstance(value, QgsProperty):
             value = self.text(name)
@@ -102,7 +132,7 @@ class Call(ExitStack):
 
     def number(self, name: str) -> float | None:
         """Return None for an optional number that was left empty."""
-        if not self.given(name) and self._algorithm.parameterDefinition(name).defaultValue() is None:
+        if not self.given(name) and self.definition(name).defaultValue() is None:
             return None
         return self.get("Double", name)
 
@@ -120,7 +150,7 @@ class Call(ExitStack):
         layer = self.get("RasterLayer", name)
         if layer is None:
             raise self._not_loaded(name)
-        self._input_files.append(layers.file_of(layer))
+        self._protect(layer)
         return layer
 
     def layer_list(self, name: str) -> list[QgsMapLayer]:
@@ -134,7 +164,8 @@ class Call(ExitStack):
                     count=len(given),
                 )
             )
-        self._input_files += map(layers.file_of, found)
+        for layer in found:
+            self._protect(layer)
         return found
 
     def raster(self, name: str) -> Source:
@@ -148,12 +179,24 @@ class Call(ExitStack):
         return source.fields().names() if source else []
 
     def source(self, name: str) -> QgsProcessingFeatureSource:
-        source = self.get("Source", name)
-        if source is None:
+        source, layer = self.get("Source", name), self.vector_layer(name)
+        if source is None or (layer is not None and not layer.isValid()):
             raise self._not_loaded(name)
-        layer = self.get("VectorLayer", name)
-        self._input_files.append(layers.file_of(layer) if layer else "")
+        self._protect(layer)
         return source
+
+    def vector_layer(self, name: str) -> QgsVectorLayer | None:
+        """QGIS finds none behind a source that is limited to some features, such as the selected ones."""
+        value = self.raw(name)
+        value = value.source if isinstance(value, QgsProcessingFeatureSourceDefinition) else value
+        if isinstance(value, QgsProperty) and value.propertyType() == QgsProperty.Type.StaticProperty:
+            value = value.staticValue()
+        return self._algorithm.parameterAsVectorLayer({name: value}, name, self.context)
+
+    def _protect(self, layer: QgsMapLayer | None) -> None:
+        self._input_files.append(layers.file_of(layer) if layer is not None else "")
+        if isinstance(layer, QgsVectorLayer) and self._input_files[-1]:
+            self._input_places.append(vector_files.place_of_layer(layer))
 
     def shapes(self, name: str, crs: QgsCoordinateReferenceSystem, class_field: str = "") -> Shapes:
         source, path = self.source(name), self._input_files[-1]
@@ -181,9 +224,10 @@ class Call(ExitStack):
         return box.xMinimum(), box.yMinimum(), box.xMaximum(), box.yMaximum()
 
     def _title(self, name: str) -> str:
-        return self._algorithm.parameterDefinition(name).description()
+        return self.definition(name).description()
 
     def _not_loaded(self, name: str) -> InputError:
+        layers.refuse_container(self.raw(name))
         return InputError(
             tr("{title}: could not load the layer '{value}'.", title=self._title(name), value=self.text(name))
         )

@@ -83,8 +83,6 @@ class Compare(Algorithm):
         from ..jobs.compare import Candidate, Contest, Reference, compare, finest
 
         inputs, scoring = call.layer_list("INPUTS"), scoring_of(call)
-        if not all(isinstance(layer, QgsRasterLayer) for layer in inputs):
-            raise InputError(tr("The maps to compare must all be rasters."))
         sources = [layers.raster_source(layer) for layer in inputs]
         crs, trained = inputs[finest(sources)].crs(), trained_class(*sources)
         contest = Contest(

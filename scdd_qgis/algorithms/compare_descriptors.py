@@ -4,24 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from qgis.core import (
-    QgsFeatureRequest,
     QgsProcessing,
     QgsProcessingContext,
-    QgsProcessingFeatureSource,
     QgsProcessingOutputMultipleLayers,
     QgsProcessingParameterField,
     QgsProcessingParameterFolderDestination,
     QgsProcessingParameterMultipleLayers,
-    QgsVectorFileWriter,
 )
 from qgis.PyQt.QtCore import QThread
 
 from ..descriptors.table import METHODS
-from ..errors import FileError, InputError
+from ..errors import InputError
 from ..text import tr
 from . import layers
 from . import parameters as p
@@ -32,6 +30,7 @@ from .compare import ABOUT, Results, result_parameters, scoring_of, scoring_para
 from .references import default_class
 from .study_layers import StudyLayers
 from .training import feature_parameters, rejection, sample_parameters, training_of
+from .vector_files import Layout, Place, write_file
 
 if TYPE_CHECKING:
     import numpy as np
@@ -150,8 +149,12 @@ class CompareDescriptors(Algorithm):
             test = replace(shapes.subset(held), name=tr("Held-out samples"), path=uri)
             reference, trained = Reference(test, training.class_value), trained & ~held
         else:
-            layer = call.get("VectorLayer", "REFERENCE") or call.get("RasterLayer", "REFERENCE_RASTER")
-            uri = layer.source() if layer else ""
+            layer = (
+                call.vector_layer("REFERENCE")
+                if call.given("REFERENCE")
+                else call.raster_layer("REFERENCE_RASTER")
+            )
+            uri = "" if layer is None else layer.source()
         used = replace(
             shapes.subset(trained), path=_copy_samples(call, trained, folder / "trained_samples.gpkg")
         )
@@ -207,22 +210,10 @@ def _separate_reference(call: Call, training: Training) -> Reference | None:
 
 def _copy_samples(call: Call, chosen: np.ndarray, path: Path) -> str:
     """Keep some of the training layer's features, so that the dock and later runs can use the same."""
-    source, options = call.source("TRAINING"), QgsVectorFileWriter.SaveVectorOptions()
-    options.layerOptions = ["FID=scdd_row"]  # The layer's own fid may repeat.
-    layout = source.fields(), source.wkbType(), source.sourceCrs(), call.context.transformContext()
-    writer = QgsVectorFileWriter.create(str(call.stage(str(path), (".gpkg",))), *layout, options)
-    try:
-        features = source.getFeatures(
-            QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-        )
-        if writer.hasError() or not all(
-            writer.addFeature(f) for f, wanted in zip(features, chosen) if wanted
-        ):
-            raise FileError(
-                tr("Could not write {name}: {reason}.", name=path.name, reason=writer.errorMessage())
-            )
-    finally:
-        del writer  # This closes the file.
+    source = call.source("TRAINING")
+    features = layers.features_in_order(source)
+    layout = Layout(source.fields(), source.wkbType(), source.sourceCrs())
+    write_file(call.stage_vector(Place(str(path))), compress(features, chosen), layout)
     return str(path)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
 
 from qgis.core import (
@@ -88,8 +87,6 @@ def protect_labels(destination: str) -> None:
 
 
 def _opened(destination: str) -> QgsVectorLayer | None:
-    if table := re.match(r"ogr:dbname='(.+)' table=\"(.+?)\"", destination):
-        destination = f"{table[1]}|layername={table[2]}"
     if not os.path.isfile(destination.partition("|layername=")[0]):  # noqa: PTH113 (Path raises on a long URI.)
         return None
     options = QgsVectorLayer.LayerOptions(False)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import os
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from qgis.core import (
@@ -10,6 +12,7 @@ from qgis.core import (
     QgsCoordinateTransform,
     QgsCoordinateTransformContext,
     QgsCsException,
+    QgsFeature,
     QgsFeatureIterator,
     QgsFeatureRequest,
     QgsFeatureSource,
@@ -24,7 +27,7 @@ from qgis.core import (
     QgsWkbTypes,
 )
 
-from ..errors import InputError
+from ..errors import FileError, InputError
 from ..feedback import Feedback
 from ..text import listing, tr
 
@@ -35,6 +38,8 @@ if TYPE_CHECKING:
 MOST_FEATURES = 2_000_000
 GROUP_FIELD = "group"
 STRATUM_FIELDS = "stratum", "stratum_ha"
+# A polygon that crosses itself still covers pixels, so Processing must not stop at it.
+_UNCHECKED = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
 _NOWHERE = bytes(QgsGeometry.fromWkt("POINT (1e30 1e30)").asWkb())
 
 
@@ -50,6 +55,9 @@ def file_of(layer: QgsMapLayer) -> str:
 def raster_source(layer: QgsRasterLayer) -> Source:
     from ..raster.image import Source
 
+    if not isinstance(layer, QgsRasterLayer):
+        refuse_container(file_of(layer) or layer.source())
+        raise InputError(tr("The maps to compare must all be rasters."))
     if layer.providerType() != "gdal":
         raise InputError(
             tr(
@@ -74,6 +82,31 @@ def raster_source(layer: QgsRasterLayer) -> Source:
     )
 
 
+def refuse_container(value: object) -> None:
+    """QGIS says only 'not found' of a file of subdatasets, such as a NetCDF. Name them instead."""
+    from ..raster.image import Raster, Source
+
+    if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113 (Path raises on a long URI.)
+        with suppress(FileError), Raster(Source(value)):
+            pass
+
+
+def require_geometry(source: QgsFeatureSource | Snapshot) -> None:
+    if source.wkbType() == QgsWkbTypes.Type.NoGeometry:
+        raise InputError(
+            tr(
+                "{name} is a table with no geometry. If it has coordinates, open it with Add Delimited Text "
+                "Layer, and choose its X and Y fields and their CRS.",
+                name=source.sourceName(),
+            )
+        )
+
+
+def features_in_order(source: QgsProcessingFeatureSource) -> list[QgsFeature]:
+    """Return whole features, in the order of ``read_shapes``."""
+    return sorted(source.getFeatures(QgsFeatureRequest(), _UNCHECKED), key=QgsFeature.id)
+
+
 def _bound(value: float, open_end: float) -> float:
     return open_end if math.isnan(value) else value
 
@@ -84,6 +117,10 @@ class Snapshot:
     def __init__(self, layer: QgsVectorLayer) -> None:
         self.path, self._features = file_of(layer), QgsVectorLayerFeatureSource(layer)
         self._name, self._crs, self._count = layer.name(), layer.crs(), layer.featureCount()
+        self._kind = layer.wkbType()
+
+    def wkbType(self) -> Any:
+        return self._kind
 
     def sourceName(self) -> str:
         return self._name
@@ -112,6 +149,7 @@ def read_shapes(
     """Read a source's features in ``crs``. With a CRS missing, coordinates stay as they are."""
     from ..raster.shapes import Shapes
 
+    require_geometry(source)
     name, fields = source.sourceName(), source.fields()
     class_index, group_index = fields.lookupField(class_field), fields.lookupField(GROUP_FIELD)
     if class_field and class_index < 0:
@@ -136,16 +174,19 @@ def read_shapes(
         i: [] for i in (class_index if class_field else -1, group_index, *design) if i >= 0
     }
     request = QgsFeatureRequest().setSubsetOfAttributes(list(columns))
-    # A polygon that crosses itself still covers pixels, so Processing must not stop at it.
-    unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-    flags = [unchecked] if isinstance(source, QgsProcessingFeatureSource) else []
+    flags = [_UNCHECKED] if isinstance(source, QgsProcessingFeatureSource) else []
     transform = QgsCoordinateTransform(source.sourceCrs(), crs, context)
-    geometries = []
+    geometries, ids = [], []
     for feature in source.getFeatures(request, *flags):
         feedback.check()
+        ids.append(feature.id())
         geometries.append(_plain_wkb(feature.geometry(), transform))
         for index, column in columns.items():
             column.append(None if is_null(value := feature[index]) else value)
+    # A selection comes in an order that changes from run to run, and so would a seeded draw from it.
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    geometries = [geometries[i] for i in order]
+    columns = {index: [column[i] for i in order] for index, column in columns.items()}
     classes = columns[class_index] if class_field else None
     strata = list(zip(columns[design[0]], columns[design[1]])) if design else None
     has_crs = source.sourceCrs().isValid()

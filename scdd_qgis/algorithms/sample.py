@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from qgis.core import QgsFeatureRequest, QgsProcessing, QgsProcessingFeatureSource, QgsProcessingOutputNumber
+from qgis.core import QgsProcessing, QgsProcessingOutputNumber
 
-from ..errors import InputError
+from ..errors import InputError, require
 from ..text import tr
 from . import parameters as p
 from .base import Algorithm, Group
 from .call import Call
-from .layers import GROUP_FIELD, is_null
+from .layers import GROUP_FIELD, features_in_order, is_null, require_geometry
 from .sinks import Sink, point_wkb
 
 if TYPE_CHECKING:
@@ -124,6 +124,7 @@ class _Sample(Algorithm):
         yield QgsProcessingOutputNumber("POINT_COUNT", tr("Points"))
 
     def execute(self, call: Call) -> dict[str, Any]:
+        require("scipy.ndimage", "scipy")
         from ..jobs.frame import Population
         from ..jobs.sample import sample
 
@@ -291,10 +292,8 @@ class SplitSamples(Algorithm):
 
         source = call.source("INPUT")
         sinks = Sink(call, "OUTPUT_TRAINING"), Sink(call, "OUTPUT_TEST")
-        unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-        features = [
-            f for f in source.getFeatures(QgsFeatureRequest(), unchecked) if not f.geometry().isEmpty()
-        ]
+        require_geometry(source)
+        features = [f for f in features_in_order(source) if not f.geometry().isEmpty()]
         if dropped := max(0, source.featureCount() - len(features)):
             call.feedback.warn(
                 tr(

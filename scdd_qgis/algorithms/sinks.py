@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from qgis.core import (
@@ -13,17 +13,17 @@ from qgis.core import (
     QgsFeatureSink,
     QgsFields,
     QgsGeometry,
+    QgsProcessingContext,
     QgsProcessingOutputLayerDefinition,
     QgsProcessingUtils,
     QgsProperty,
-    QgsVectorFileWriter,
     QgsVectorLayer,
     QgsWkbTypes,
 )
 
-from ..errors import FileError
-from ..text import spreadsheet_text, tr
+from ..text import spreadsheet_text
 from .call import Call
+from .vector_files import Layout, Place, place_of, unwritable, write_file
 
 _FIELD_TYPES = {int: "long", float: "double", str: "string"}
 
@@ -32,20 +32,18 @@ class Sink:
     """Make it after reading the inputs and before the work, so that a bad destination is refused early."""
 
     def __init__(self, call: Call, name: str) -> None:
-        self._call, self._name, self._staged = call, name, None
-        self.wanted = call.given(name)
+        self._call, self._name, self.wanted = call, name, call.given(name)
+        self.place: Place | None = None  # None for memory or a server, which QGIS writes in place
         value = call.raw(name)
-        value = value.sink if isinstance(value, QgsProcessingOutputLayerDefinition) else value
-        path = (
-            value.valueAsString(call.context.expressionContext())[0]
-            if isinstance(value, QgsProperty)
-            else value
-        )
-        self.path = str(path or "")
-        # Anything else is a layer in memory or a table of a database, which QGIS must write in place.
-        suffixes = tuple(f".{suffix}" for suffix in QgsVectorFileWriter.supportedFormatExtensions())
-        if self.wanted and ":" not in str(path)[2:] and Path(path).suffix.lower() in suffixes:
-            self._staged = call.stage(path, suffixes)
+        self._request = value if isinstance(value, QgsProcessingOutputLayerDefinition) else None
+        value = self._request.sink if self._request else value
+        if isinstance(value, QgsProperty):
+            value = value.valueAsString(call.context.expressionContext())[0]
+        self.wanted = self.wanted and bool(value)
+        if self.wanted and not (self._request and self._request.useRemapping()):
+            self.place = place_of(str(value), call.definition(name).hasGeometry())
+        if self.place:
+            self._staged = call.stage_vector(self.place)
 
     def write(
         self,
@@ -76,46 +74,42 @@ class Sink:
     def copy(
         self, features: Iterable[QgsFeature], fields: QgsFields, kind: Any, crs: QgsCoordinateReferenceSystem
     ) -> dict[str, str]:
+        from ..raster.tables import copy_table
+
         if not self.wanted:
             return {}
-        if self._staged:
-            sink, _ = QgsProcessingUtils.createFeatureSink(
-                str(self._staged), self._call.context, fields, kind, crs
-            )
-            destination = self._call.get("OutputLayer", self._name)
-        else:
-            sink, destination = self._call.get("Sink", self._name, fields, kind, crs)
-        to_csv, count = destination.lower().endswith(".csv"), 0
-        try:
-            for count, feature in enumerate(features, 1):  # noqa: B007
-                self._call.feedback.check()
-                if to_csv:
-                    feature.setAttributes([spreadsheet_text(value) for value in feature.attributes()])
-                if not sink.addFeature(feature, QgsFeatureSink.Flag.FastInsert):
-                    raise _unwritable(destination, sink.lastError())
-        finally:
-            del sink  # This closes the file.
-        # Most formats write as they close, and QGIS does not say if that fails.
-        if self._staged and count and not _holds(self._staged, count):
-            raise _unwritable(destination, tr("the file was cut short"))
+        features = self._checked(features)
+        if self.place:
+            write_file(self._staged, features, Layout(fields, kind, crs), self.place.table)
+            if self.place.table:
+                self._call.on_success(partial(copy_table, self._staged, *self.place))
+            self._load(self.place.uri)
+            return {self._name: self.place.uri}
+        sink, destination = self._call.get("Sink", self._name, fields, kind, crs)
+        for feature in features:
+            if not sink.addFeature(feature, QgsFeatureSink.Flag.FastInsert):
+                raise unwritable(destination, sink.lastError())
         return {self._name: destination}
+
+    def _checked(self, features: Iterable[QgsFeature]) -> Iterator[QgsFeature]:
+        to_csv = self.place and self.place.file.lower().endswith(".csv")
+        for feature in features:
+            self._call.feedback.check()
+            if to_csv:
+                feature.setAttributes([spreadsheet_text(value) for value in feature.attributes()])
+            yield feature
+
+    def _load(self, uri: str) -> None:
+        if self._request and (project := self._request.destinationProject):
+            title = self._request.destinationName or self._call.definition(self._name).description()
+            details = QgsProcessingContext.LayerDetails(
+                title, project, self._name, QgsProcessingUtils.LayerHint.Vector
+            )
+            self._call.context.addLayerToLoadOnCompletion(uri, details)
 
 
 def point_wkb(x: float, y: float) -> bytes:
     return struct.pack("<BIdd", 1, 1, x, y)
-
-
-def _holds(path: Path, count: int) -> bool:
-    if path.suffix.lower() not in (".gpkg", ".shp", ".csv", ".geojson", ".fgb", ".sqlite"):
-        return True  # Others may be write-only, or split their features among layers.
-    layer = QgsVectorLayer(str(path), "", "ogr", QgsVectorLayer.LayerOptions(False, False))
-    return layer.isValid() and layer.featureCount() == count
-
-
-def _unwritable(name: str, reason: str) -> FileError:
-    return FileError(
-        tr("Could not write {name}: {reason}. Check that the disk has room.", name=name, reason=reason)
-    )
 
 
 def _fields(columns: Mapping[str, type]) -> QgsFields:

@@ -129,7 +129,8 @@ class DesignValidation(Algorithm):
             call.get("Int", "SEED"),
         )
         sink, strata_path = Sink(call, "OUTPUT"), call.get("OutputLayer", "OUTPUT_STRATA")
-        labelling.protect_labels(sink.path)
+        if sink.place:
+            labelling.protect_labels(sink.place.uri)
         sample = call.enter_context(design_sample(design, strata_path, call.feedback))
         points = zip(sample.strata.tolist(), sample.stratum_hectares.tolist(), sample.places.tolist())
         rows = (

@@ -121,6 +121,8 @@ def _target_value(raster: Raster, wanted: str, feedback: Feedback) -> np.generic
     """Find the wanted class in a raster. With none wanted, a raster of 0 and 1 means 1."""
     key = class_key(wanted)
     found = raster_classes(raster, feedback, _MOST_CLASSES, key)
+    if not found:
+        raster.require_data(feedback)
     if key is None and set(found) <= {"0", "1"}:
         key = "1"
     if key not in found:

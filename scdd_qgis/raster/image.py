@@ -186,6 +186,10 @@ class Raster:
             else:
                 yield values == (int(low) if values.dtype.kind in "iu" and low % 1 == 0 else low)
 
+    def require_data(self, feedback: Feedback) -> None:
+        if len(self.empty_bands(self.bands, feedback)) == len(self.bands):
+            raise InputError(tr("{name} holds only no-data. Check its no-data value.", name=self.name))
+
     def empty_bands(self, bands: Sequence[Band], feedback: Feedback) -> list[Band]:
         """Return those of ``bands`` that hold no data anywhere."""
         empty = list(bands)
