@@ -4,11 +4,12 @@ import json
 import re
 import shutil
 import signal
+import sqlite3
 import sys
 import threading
 import time
 import zipfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -470,6 +471,11 @@ SINKS = [
 ]
 
 
+def dump_of(path):
+    with closing(sqlite3.connect(path)) as database:
+        return list(database.iterdump())
+
+
 def layers_in(path):
     store = ogr.Open(str(path))
     return {layer.GetName(): len(list(layer)) for layer in store if layer.GetName() != "layer_styles"}
@@ -514,9 +520,20 @@ def test_a_layer_that_did_not_load(bench, tmp_path):
 def test_a_table_survives_a_run_that_fails(bench, tmp_path):
     path = write_vector(tmp_path / "farm.gpkg", [box(0, 0, 1, 1)], layer="new")
     write_vector(path, [box(0, 0, 1, 1)] * 2000, layer="roads")
-    table = {"OUTPUT": f"ogr:dbname='{path}' table=\"new\" (geom)", "SIZE": 1000, "CLASS_VALUE": ""}
-    bench.refuses("sample_stratified", "Could not write", room=path.stat().st_size, **table)
-    assert layers_in(path) == {"new": 1, "roads": 2000}
+    before = dump_of(path)
+    for name in ("new", "another"):
+        table = {"OUTPUT": f"{path}|layername={name}", "SIZE": 1000, "CLASS_VALUE": ""}
+        bench.refuses("sample_stratified", "Could not write.*farm", room=path.stat().st_size, **table)
+        assert dump_of(path) == before
+
+
+def test_a_replaced_table_is_indexed_and_its_name_stays_text(bench, tmp_path):
+    output = f"{tmp_path / 'farm.gpkg'}|layername=三七 o'clock"
+    for size in (5, 9):
+        layer = QgsVectorLayer(bench.run("sample_stratified", OUTPUT=output, SIZE=size)["OUTPUT"])
+        assert len(list(layer.getFeatures(layer.extent().buffered(1)))) == layer.featureCount() == size
+        del layer
+    assert layers_in(tmp_path / "farm.gpkg") == {"三七 o'clock": 9}
 
 
 @pytest.mark.parametrize("suffix", ["shp", "csv", "geojson", "fgb"])
