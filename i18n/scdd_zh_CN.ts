@@ -165,6 +165,10 @@ Use a reference that the model was not trained on, or the figures will be too go
       <translation>{title}：“{text}”不是可选值（{options}）之一。</translation>
     </message>
     <message>
+      <source>{title}: choose just one.</source>
+      <translation>{title}：只能选择一项。</translation>
+    </message>
+    <message>
       <source>{title}: give whole numbers.</source>
       <translation>{title}：请输入整数。</translation>
     </message>
@@ -1579,10 +1583,6 @@ Save both outputs to files: temporary ones are lost when QGIS closes.</source>
       <translation>{label} 分层</translation>
     </message>
     <message>
-      <source>The output {path} must be a file that ends in {suffix}.</source>
-      <translation>输出 {path} 必须是以 {suffix} 结尾的文件。</translation>
-    </message>
-    <message>
       <source>{path} would replace {other}, which belongs to another layer. Choose another name.</source>
       <translation>{path} 将替换属于另一图层的 {other}。请另选名称。</translation>
     </message>
@@ -1593,6 +1593,10 @@ Save both outputs to files: temporary ones are lost when QGIS closes.</source>
     <message>
       <source>the file was cut short</source>
       <translation>文件被截断</translation>
+    </message>
+    <message>
+      <source>The output {path} must be a file that ends in {suffix}.</source>
+      <translation>输出 {path} 必须是以 {suffix} 结尾的文件。</translation>
     </message>
     <message>
       <source>Could not write {name}: {reason}. Check that the disk has room.</source>

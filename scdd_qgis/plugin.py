@@ -45,7 +45,7 @@ class Plugin:
         if self.dock is None:
             from .dock.window import Dock
 
-            self.dock = Dock(self._iface)
+            self.dock = Dock()
             self._iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
             self._iface.mainWindow().resizeDocks([self.dock], [_DOCK_WIDTH], Qt.Orientation.Horizontal)
             self.dock.visibilityChanged.connect(self.action.setChecked)

@@ -170,3 +170,12 @@ def test_text_stays_text_in_the_report(halves, tmp_path):
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;三七 {x}&amp;" in page
     assert "<th>F1</th><td>1.0000</td>" in page
+
+
+def test_our_coded_rasters_are_not_taken_for_maps(halves, scene):
+    dataset = gdal.Open(str(halves), gdal.GA_Update)
+    dataset.SetMetadata({"SCDD_KIND": "years_planted"})
+    del dataset
+    with pytest.raises(Failed, match="not clear which are the target"):
+        run("assess", INPUT=halves, REFERENCE=scene.crop)
+    assert run("assess", INPUT=halves, REFERENCE=scene.crop, MAP_VALUE=1)["TP"] == 18

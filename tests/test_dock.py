@@ -29,7 +29,7 @@ from scdd_qgis.dock.window import Dock
 def dock(qgis_new_project, monkeypatch):
     errors = []
     monkeypatch.setattr(sys, "excepthook", lambda *error: errors.append(error))
-    dock = Dock(None)
+    dock = Dock()
     dock.resize(400, 900)
     dock.show()
     dock.compare._timer.setInterval(0)

@@ -116,7 +116,10 @@ class Call(ExitStack):
         return chosen
 
     def choice(self, name: str) -> str:
-        return self.choices(name)[0]
+        first, *more = self.choices(name)
+        if more:
+            raise InputError(tr("{title}: choose just one.", title=self._title(name)))
+        return first
 
     def whole_numbers(self, name: str) -> list[int]:
         numbers = self.numbers(name)

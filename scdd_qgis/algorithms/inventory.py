@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,6 @@ from qgis.core import (
     QgsGeometry,
     QgsGradientColorRamp,
     QgsGradientStop,
-    QgsPalettedRasterRenderer,
     QgsProcessing,
     QgsProcessingOutputNumber,
     QgsProcessingParameterFeatureSource,
@@ -30,7 +29,7 @@ from qgis.PyQt.QtGui import QColor
 from ..text import tr
 from . import parameters as p
 from .base import Group
-from .styling import Style
+from .styling import Style, style_classes
 
 INVENTORY = Group("inventory", tr("Inventory"))
 POINTS, POLYGONS = QgsProcessing.SourceType.TypeVectorPoint, QgsProcessing.SourceType.TypeVectorPolygon
@@ -86,11 +85,6 @@ def flat_multipolygon(wkb: bytes) -> bytes:
     shape.convertGeometryCollectionToSubclass(QgsWkbTypes.GeometryType.PolygonGeometry)
     shape.convertToMultiType()
     return bytes(shape.asWkb())
-
-
-def style_classes(layer: QgsRasterLayer, classes: Iterable[tuple[int, QColor, str]]) -> None:
-    entries = [QgsPalettedRasterRenderer.Class(*entry) for entry in classes]
-    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), 1, entries))
 
 
 def style_strata(layer: QgsRasterLayer, kind: str) -> None:

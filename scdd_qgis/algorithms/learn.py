@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from qgis.core import (
-    QgsPalettedRasterRenderer,
     QgsProcessingOutputString,
     QgsProcessingParameterRasterDestination,
     QgsRasterLayer,
@@ -19,7 +18,7 @@ from ..text import tr
 from . import parameters as p
 from .base import Algorithm, Group
 from .call import Call
-from .styling import present
+from .styling import present, style_classes
 from .training import (
     bands,
     label,
@@ -208,13 +207,8 @@ class TrainHybrid(Algorithm):
 def _style_clusters(layer: QgsRasterLayer, is_target: list[bool]) -> None:
     from ..report.clusters import cluster_colour
 
-    classes = [
-        QgsPalettedRasterRenderer.Class(
-            n, QColor(*cluster_colour(n)), f"{n} ({tr('target')})" if target else str(n)
-        )
-        for n, target in enumerate(is_target, 1)
-    ]
-    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), 1, classes))
+    names = {n: f"{n} ({tr('target')})" if target else str(n) for n, target in enumerate(is_target, 1)}
+    style_classes(layer, [(n, QColor(*cluster_colour(n)), name) for n, name in names.items()])
 
 
 ALGORITHMS = [TrainKernelLogistic, TrainBiasedSvm, TrainSupervised, TrainHybrid]

@@ -20,19 +20,20 @@ from qgis.core import (
 from qgis.PyQt import sip
 from qgis.PyQt.QtGui import QColor
 
+from ..report.figures import ORANGE
 from ..text import tr
 
 Style = Callable[[QgsRasterLayer], None]
-_TARGET = "#d55e00"
+
+
+def style_classes(layer: QgsRasterLayer, classes: Iterable[tuple[int, QColor, str]]) -> None:
+    entries = [QgsPalettedRasterRenderer.Class(*entry) for entry in classes]
+    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), 1, entries))
 
 
 def style_map(layer: QgsRasterLayer) -> None:
     """Other land is clear, so that the image shows through."""
-    classes = [
-        QgsPalettedRasterRenderer.Class(1, QColor(_TARGET), tr("Target")),
-        QgsPalettedRasterRenderer.Class(0, QColor(0, 0, 0, 0), tr("Other")),
-    ]
-    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), 1, classes))
+    style_classes(layer, [(1, QColor(ORANGE), tr("Target")), (0, QColor(0, 0, 0, 0), tr("Other"))])
 
 
 def style_score(layer: QgsRasterLayer, reach: float) -> None:
@@ -41,7 +42,7 @@ def style_score(layer: QgsRasterLayer, reach: float) -> None:
         (-3 * reach, "#08306b", tr("Unlike the target")),
         (-reach, "#6baed6", tr("Rejected")),
         (0, "#f7f7f7", tr("Threshold (0)")),
-        (reach, _TARGET, tr("Most like the target")),
+        (reach, ORANGE, tr("Most like the target")),
     ]
     ramp = QgsColorRampShader(stops[0][0], reach)
     ramp.setColorRampItemList(

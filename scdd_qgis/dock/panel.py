@@ -14,7 +14,7 @@ from qgis.PyQt.QtGui import QColor, QDesktopServices
 from qgis.PyQt.QtWidgets import QComboBox, QTabWidget, QWidget
 
 from ..algorithms.compare import ABOUT
-from ..algorithms.inventory import style_classes
+from ..algorithms.styling import style_classes
 from ..assessment.comparison import Comparison
 from ..errors import ScddError
 from ..feedback import Feedback

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from qgis.gui import QgsDockWidget
 from qgis.PyQt.QtWidgets import QTabWidget
 
@@ -14,7 +12,7 @@ from .tasks import Runner
 
 
 class Dock(QgsDockWidget):
-    def __init__(self, iface: Any = None) -> None:
+    def __init__(self) -> None:
         super().__init__("SCDD")
         self.setObjectName("ScddDock")
         self.compare, self.pages = ComparePanel(), QTabWidget()

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..assessment.area import LEAST_POINTS, Tally
-from ..errors import InputError
+from ..errors import InputError, require_charts
 from ..feedback import SILENT, Feedback
 from ..outputs import HTML, Outputs
 from ..raster.grid import Window
@@ -54,6 +54,8 @@ def estimate_area(survey: Survey, html_path: str = "", feedback: Feedback = SILE
         zones = _districts(survey.districts, raster, feedback)
         inputs = [*raster.files, survey.points.path, *([survey.districts.path] if survey.districts else [])]
         staged = stack.enter_context(Outputs(inputs)).stage(html_path, HTML) if html_path else None
+        if staged:
+            require_charts()
         counts = _count(raster, reading, survey.points, zones, feedback)
         result = _estimate(survey, raster, legend, labels, counts, zones.names if zones else [])
         for note in result.notes:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +24,7 @@ from ..text import listing, tr
 from ..threads import run_in_order, single_blas_thread
 from .drift import warn_of_drift
 from .pixels import Patch
+from .provenance import model_tags
 from .scoring import Scoring, view_of
 
 MOST_MODELS = 100
@@ -241,13 +241,7 @@ def _tags(order: Order, image: Raster) -> dict[str, str]:
         "SCDD_CLASS_FIELD": str(order.model.training.get("class_field", "")),
         "SCDD_CLASS_VALUE": str(order.model.training.get("class_value", "")),
     }
-    if order.model_path:
-        tags |= {"SCDD_MODEL": Path(order.model_path).name, "SCDD_MODEL_DIGEST": order.digest}
-        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
-            tags["SCDD_MODEL_PATH"] = Path(
-                os.path.relpath(order.model_path, Path(order.map_path).parent)
-            ).as_posix()
-    return tags
+    return tags | (model_tags(order.model_path, order.digest, order.map_path) if order.model_path else {})
 
 
 def _report(results: Sequence[Mapped], feedback: Feedback) -> None:

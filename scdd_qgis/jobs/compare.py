@@ -13,11 +13,10 @@ import numpy as np
 from ..assessment.comparison import Comparison, Evaluation
 from ..assessment.mcnemar import all_pairs
 from ..assessment.ranking import PRESETS, PROXY, SHARE
-from ..errors import InputError, require
+from ..errors import InputError, require_charts
 from ..feedback import SILENT, Feedback
 from ..outputs import HTML, Outputs
-from ..raster.area import GroundArea
-from ..raster.grid import Window
+from ..raster.area import finest_of
 from ..raster.image import Raster, Source
 from ..raster.masks import Marker
 from ..raster.shapes import Overlay, Shapes
@@ -62,19 +61,7 @@ def finest(sources: Sequence[Source]) -> int:
     """Return which raster has the smallest pixels. All are compared on its grid."""
     if not 0 < len(sources) <= MOST_MAPS:
         raise InputError(tr("Choose from 1 to {most} maps to compare.", most=MOST_MAPS))
-    grids = []
-    for source in sources:
-        with Raster(source) as raster:
-            grids.append(raster.grid)
-    if len(set(grids)) == 1:
-        return 0
-    sizes = [
-        ground.of_pixels(Window(grid.width // 2, grid.height // 2, 1, 1))[0, 0]
-        if (ground := GroundArea.of(grid))
-        else np.inf
-        for grid in grids
-    ]
-    return next(index for index, size in enumerate(sizes) if size <= 1.01 * min(sizes))
+    return finest_of(sources)
 
 
 class OpenContest:
@@ -104,7 +91,7 @@ def compare(
 ) -> Comparison:
     """``about`` adds rows to the report's account of how to repeat it."""
     if html_path:
-        require("matplotlib.figure", "matplotlib")
+        require_charts()
     with ExitStack() as stack:
         opened = OpenContest(contest, stack, feedback)
         outputs = stack.enter_context(Outputs(opened.files))

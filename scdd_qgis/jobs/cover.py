@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..assessment.cover import ERRORS, held_out_errors
-from ..errors import InputError, require
+from ..errors import InputError, require, require_charts
 from ..feedback import SILENT, Feedback
 from ..outputs import GEOTIFF, HTML, Outputs
 from ..raster.aligned import Aligned
@@ -53,7 +53,7 @@ class Cover:
 def map_cover(cover: Cover, path: str, html_path: str = "", feedback: Feedback = SILENT) -> CoverResult:
     require("sklearn.tree")
     if html_path:  # Before the long work, not after it.
-        require("matplotlib.figure", "matplotlib")
+        require_charts()
     with ExitStack() as stack:
         image, fine = (stack.enter_context(Raster(source)) for source in (cover.image, cover.reference))
         ground = GroundArea.required(image.grid, image.name)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from .. import model_file
-from ..errors import InputError, require
+from ..errors import InputError, require_charts
 from ..features.recipe import FeatureOptions, Recipe
 from ..feedback import SILENT, Feedback
 from ..kernels.base import PointSet
@@ -57,7 +57,7 @@ def train_hybrid(
             )
         )
     if html_path:
-        require("matplotlib.figure", "matplotlib")
+        require_charts()
     with open_lesson(training, feedback.part(0, 0.1)) as lesson, QUIET_SOLVERS:
         from ..learners.supervised import FITS
 

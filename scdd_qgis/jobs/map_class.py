@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .. import model_file
-from ..errors import require
+from ..errors import require_charts
 from ..features.texture import Texture
 from ..feedback import SILENT, Feedback
 from ..learners.diagnosis import odd_groups
@@ -39,7 +39,7 @@ def map_class(
     feedback: Feedback = SILENT,
 ) -> Mapped:
     if to.html:
-        require("matplotlib.figure", "matplotlib")
+        require_charts()
     with open_lesson(training, feedback.part(0, 0.1)) as lesson:
         from ..learners.choice import ALL_WINDOWS, candidates
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import platform
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -39,6 +41,14 @@ def overview(verdicts: Verdicts, base: Raster, feedback: Feedback) -> np.ndarray
     windows = base.windows()
     run_in_order(work, windows, bool, feedback, base.workers(windows))
     return picture[::-1] if base.grid.transform[5] > 0 else picture
+
+
+def model_tags(model_path: str, digest: str, raster_path: str) -> dict[str, str]:
+    """Return the metadata by which a raster's model is found again."""
+    tags = {"SCDD_MODEL": Path(model_path).name, "SCDD_MODEL_DIGEST": digest}
+    with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+        tags["SCDD_MODEL_PATH"] = Path(os.path.relpath(model_path, Path(raster_path).parent)).as_posix()
+    return tags
 
 
 def model_beside(raster: Raster) -> str:
@@ -88,8 +98,8 @@ def _origin(verdicts: Verdicts) -> Iterator[str]:
         yield tr(
             "model {name} (SHA-256 {digest}…)", name=raster.metadata.get("SCDD_MODEL", ""), digest=digest[:12]
         )
-    if path := model_beside(raster):
-        model = model_file.load(path)
+    with suppress(ModelFileError):  # The model may be gone, or from a newer release.
+        model = model_file.load(model_beside(raster))
         yield tr("method {method}, seed {seed}", method=model.method, seed=model.seed)
         yield from (
             f"{k} {v:.4g}" if isinstance(v, float) else f"{k} {v}" for k, v in model.parameters.items()

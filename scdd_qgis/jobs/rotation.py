@@ -10,11 +10,11 @@ import numpy as np
 
 from ..assessment import rotation as history
 from ..assessment.rotation import CLEAR, HIDDEN, KEPT, LEFT, NEVER, NEW, PLANTED, UNOBSERVED
-from ..errors import InputError, require
+from ..errors import InputError, require_charts
 from ..feedback import SILENT, Feedback
 from ..outputs import GEOTIFF, HTML, Outputs
 from ..raster.aligned import Aligned
-from ..raster.area import GroundArea
+from ..raster.area import GroundArea, finest_of
 from ..raster.frames import blank, footprint
 from ..raster.grid import Window
 from ..raster.image import Raster, Source
@@ -52,12 +52,7 @@ def leading_map(maps: Sequence[Source]) -> int:
     """Return which map lends its pixels to the outputs: the first of the finest."""
     if not 2 <= len(maps) <= MOST_MAPS:
         raise InputError(tr("Choose from 2 to {most} maps, one for each date.", most=MOST_MAPS))
-    sizes = []
-    for source in maps:
-        with Raster(source) as raster:
-            ground = GroundArea.of(raster.grid)
-            sizes.append(sum(ground.pixel_range) if ground else np.inf)
-    return int(np.argmax(np.array(sizes) <= 1.05 * min(sizes)))
+    return finest_of(maps)
 
 
 @contextmanager
@@ -69,7 +64,7 @@ def follow(
     The files take their names when the context ends.
     """
     if html_path:  # Before the long work, not after it.
-        require("matplotlib.figure", "matplotlib")
+        require_charts()
     with ExitStack() as stack:
         maps = _Maps(series, stack, feedback.part(0, 0.1))
         outputs = stack.enter_context(

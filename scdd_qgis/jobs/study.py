@@ -13,7 +13,7 @@ import numpy as np
 
 from ..assessment.comparison import Comparison
 from ..descriptors.table import RULES
-from ..errors import InputError, require
+from ..errors import InputError, require_charts
 from ..feedback import Feedback
 from ..outputs import GEOTIFF, MODEL
 from ..raster.image import Raster, Source
@@ -26,7 +26,7 @@ from .lesson import Training
 from .reference import open_reference
 from .samples import target_features
 from .split import split
-from .train import train_all
+from .train import model_names, train_all, warn_of_earlier
 
 Stage = Callable[[str, tuple[str, ...]], Path]
 
@@ -80,7 +80,7 @@ def study(
     feedback: Feedback,
 ) -> Study:
     """Our maps join the contest's. Every file goes through ``stage``, so the folder changes all at once."""
-    names = [*dict.fromkeys(methods), *(f"combined_{rule}" for rule in RULES)]
+    names = model_names(methods, RULES)
     kinds = {".scdd": MODEL, ".tif": GEOTIFF, "_score.tif": GEOTIFF}
     staged = {
         name + end: stage(str(folder / (name + end)), kind) for name in names for end, kind in kinds.items()
@@ -100,13 +100,14 @@ def study(
         for name, path in staged.items():
             if Path(scratch, name).exists():
                 Path(scratch, name).replace(path)
+    warn_of_earlier(folder, (folder / path.name for path in models), feedback)
     return Study(maps, comparison)
 
 
 def _check_early(image: Source, contest: Contest, html_path: str, quiet: Feedback) -> None:
     """Find a wrong reference before the training, not after it."""
     if html_path:
-        require("matplotlib.figure", "matplotlib")
+        require_charts()
     with ExitStack() as stack:
         raster = stack.enter_context(Raster(image))
         for reference in contest.references:

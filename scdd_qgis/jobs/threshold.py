@@ -20,7 +20,7 @@ from ..raster.image import Raster, Source
 from ..raster.writer import MAP, NO_DATA, Writer
 from ..text import tr
 from ..threads import run_in_order
-from .provenance import made_by, model_beside
+from .provenance import made_by, model_beside, model_tags
 from .verdicts import Reading, Verdicts, how_to_read
 
 
@@ -92,7 +92,7 @@ def save_threshold(
         if models:
             new = outputs.stage(models[1], MODEL)
             _shift_model(raster, Path(models[0]), threshold, label, new)
-            tags |= {"SCDD_MODEL": new.name, "SCDD_MODEL_DIGEST": model_file.digest(new)}
+            tags |= model_tags(models[1], model_file.digest(new), map_path)
         writer = stack.enter_context(
             Writer(staged, raster.grid, raster.grid.whole, MAP, tags | {"SCDD_LABEL": label})
         )

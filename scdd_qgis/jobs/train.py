@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +82,7 @@ def train_all(
     if not methods:
         raise InputError(tr("Choose at least one descriptor."))
     with open_lesson(training, feedback.part(0, 0.1)) as lesson:
-        names = [*dict.fromkeys(methods), *(f"combined_{rule}" for rule in dict.fromkeys(rules))]
+        names = model_names(methods, rules)
         staged = {name: lesson.outputs.stage(Path(folder, f"{name}.scdd"), MODEL) for name in names}
         models = _fit_each(lesson, list(dict.fromkeys(methods)), feedback.part(0.1, 0.95))
         members = _strong(lesson, models, feedback.part(0.95, 1)) if prune else models
@@ -102,14 +102,22 @@ def train_all(
         for model in models:
             model_file.save(model, staged[model.method])
     written = {Path(folder, f"{model.method}.scdd"): model for model in models}
-    if earlier := sorted(path.name for path in set(Path(folder).glob("*.scdd")) - set(written)):
+    warn_of_earlier(Path(folder), written, feedback)
+    return written
+
+
+def model_names(methods: Sequence[str], rules: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([*methods, *(f"combined_{rule}" for rule in rules)]))
+
+
+def warn_of_earlier(folder: Path, written: Iterable[Path], feedback: Feedback) -> None:
+    if earlier := sorted(path.name for path in set(folder.glob("*.scdd")) - set(written)):
         feedback.warn(
             tr(
                 "The folder also holds earlier models, which 'Classify with all' will apply too: {names}.",
                 names=listing(earlier),
             )
         )
-    return written
 
 
 def _fit_each(lesson: Lesson, methods: Sequence[str], feedback: Feedback) -> list[Model]:

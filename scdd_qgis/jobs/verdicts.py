@@ -151,7 +151,9 @@ def _span(raster: Raster, windows: list[Window], feedback: Feedback) -> _Span:
 
 
 def _announced(raster: Raster, reading: Reading | None, span: _Span, feedback: Feedback) -> Reading:
-    if reading is None:
+    # In our strata, clusters and counts of years, a 1 does not mean target.
+    coded = raster.metadata.get("SCDD_KIND") and reading == span.reading() and not span.fractional
+    if reading is None or coded:
         raise _unclear(raster, span)
     if reading.is_score:
         feedback.info(

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..text import tr
 from .crs import spatial_reference, transformed
 from .grid import Grid, Window
+from .image import Raster, Source
 
 _WGS84 = 6_378_137.0, 6_356_752.314245
 # Interpolating between nodes this far apart errs by under one part in 10,000.
@@ -85,6 +86,18 @@ class GroundArea:
         across, columns = _weights(self._columns, window.column, window.right)
         down, rows = _weights(self._rows, window.row, window.bottom)
         return down @ self._hectares[rows, columns] @ across.T
+
+
+def finest_of(sources: Sequence[Source]) -> int:
+    """Return the first of the rasters that have the smallest pixels on the ground, to within 5 %."""
+    grids = []
+    for source in sources:
+        with Raster(source) as raster:
+            grids.append(raster.grid)
+    size_of = {
+        grid: sum(area.pixel_range) if (area := GroundArea.of(grid)) else np.inf for grid in set(grids)
+    }
+    return next(index for index, grid in enumerate(grids) if size_of[grid] <= 1.05 * min(size_of.values()))
 
 
 def _nodes(length: int, side: float) -> np.ndarray:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ..errors import require
+from ..errors import require_charts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +33,7 @@ LIGHT = Theme()
 
 def new_figure(width: float, height: float) -> Figure:
     """Return an empty figure, sized in inches. Call ``finish`` when it is drawn."""
-    require("matplotlib.figure", "matplotlib")
+    require_charts()
     from matplotlib.figure import Figure
 
     return Figure((width, height), constrained_layout=True)

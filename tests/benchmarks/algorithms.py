@@ -99,7 +99,7 @@ def through_processing(side):
 def dock_refresh():
     from scdd_qgis.dock.window import Dock
 
-    dock, project = Dock(None), QgsProject.instance()
+    dock, project = Dock(), QgsProject.instance()
     project.addMapLayers(
         [QgsRasterLayer(str(path.resolve()), path.stem) for path in Path("maps").glob("*.tif")]
     )
