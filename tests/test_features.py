@@ -51,7 +51,7 @@ def test_texture_has_no_seams_and_follows_scale_and_offset(scene, tmp_path, monk
     model = train(tmp_path, image, scene.crop, MEAN_WINDOWS="3, 7", SPREAD_WINDOWS="5")
     whole = classified(tmp_path, image, model, OUTPUT_SCORE=tmp_path / "whole.tif")
     assert np.array_equal(whole == 255, values[0] == 0)
-    monkeypatch.setattr(image_module, "WINDOW_PIXELS", 1)
+    monkeypatch.setattr(image_module, "WINDOW_BYTES", 1)
     tiles = ["TILED=YES", "BLOCKXSIZE=16", "BLOCKYSIZE=16"]
     stored = np.where(values, 2 * values.astype(np.int32) - 9001, 0).astype(np.int16)
     tiled = write_raster(tmp_path / "t.tif", stored, nodata=0, options=tiles, scale=0.5, offset=4500.5)

@@ -31,7 +31,9 @@ class View:
     def physical(self, stored: np.ndarray) -> np.ndarray:
         """Apply the scale and offset to (layers, n) values."""
         scale, offset = self.scaling()
-        return stored * scale[:, None] + offset[:, None]
+        values = stored * scale[:, None]
+        values += offset[:, None]
+        return values
 
 
 class Patch:
@@ -61,7 +63,7 @@ class Patch:
         """
         window, halo, indices = self._window, view.texture.halo, self._indices(view)
         row_bytes = 4 * window.width * len(indices) * view.texture.layers_per_band
-        height = max(16, _SLAB_BYTES // row_bytes) if halo else window.height
+        height = max(2, _SLAB_BYTES // row_bytes) if halo else window.height
         for top in range(0, window.height, height):
             slab = Window(window.column, window.row + top, window.width, min(height, window.height - top))
             run = slice(top * window.width, top * window.width + slab.size)

@@ -140,19 +140,25 @@ class Raster:
         """Read a window, which may reach off the raster: there is no data there."""
         bands = self.bands if bands is None else bands
         inside = window.clipped(self.grid.whole)
-        if inside == window:
+        pieces = self._pieces(inside) if inside.size else []
+        if pieces == [window]:
             return self._read_inside(window, bands)
         values, gaps = (
             np.zeros((len(bands), *window.shape), np.uint8),
             np.ones((len(bands), *window.shape), bool),
         )
-        if inside.size:
-            block, place = self._read_inside(inside, bands), inside.within(window)
-            values = np.zeros(values.shape, block.values.dtype)
+        for piece in pieces:
+            block, place = self._read_inside(piece, bands), piece.within(window)
+            values = values.astype(block.values.dtype, copy=False)
             for layer, gap in enumerate(block.gaps):
                 values[layer][place] = block.values[layer]
                 gaps[layer][place] = False if gap is None else gap
         return Block(values, list(gaps))
+
+    def _pieces(self, window: Window) -> list[Window]:
+        """A halo touches the eight blocks around; if those are large, GDAL must not hold them all at once."""
+        width, height = self._block_size
+        return window.split(width, height) if width * height * self.pixel_bytes > WINDOW_BYTES else [window]
 
     def _read_inside(self, window: Window, bands: Sequence[Band]) -> Block:
         with self.dataset() as dataset:

@@ -2,12 +2,10 @@
 
 import os
 import tempfile
-from pathlib import Path
 
 import numpy as np
 from helpers import read, run
 from inputs import FIELD, classes_of, fields_over, finish, large_image, seconds, start_qgis
-from memory import megabytes
 from osgeo import gdal
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
@@ -35,13 +33,8 @@ def whole_scene(side=7746):
     large_image("scene.tif", side, 7, TILES)
     fields_over("fields.gpkg", side, 40)
     training = seconds(run, "train_all", INPUT="scene.tif", TRAINING="fields.gpkg", OUTPUT="models")
-    Path("/proc/self/clear_refs").write_text("5")  # Forget the peak so far.
-    before = megabytes("VmRSS")
     mapping = seconds(run, "classify_all", INPUT="scene.tif", MODELS="models", OUTPUT="maps")
-    print(
-        f"16 models on 60 megapixels: {training:.0f} s to train, {mapping:.0f} s to map; "
-        f"peak {megabytes('VmHWM') - before:.0f} MB more"
-    )
+    print(f"16 models on 60 megapixels: {training:.0f} s to train, {mapping:.0f} s to map")
 
 
 def block_loop(peer, side):
