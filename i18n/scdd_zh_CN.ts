@@ -455,14 +455,6 @@ The maps open as a group with the best in view, and the SCDD dock is set up to e
       <translation>没有单独的参考数据时，每个类别留出的比例。</translation>
     </message>
     <message>
-      <source>Descriptors</source>
-      <translation>描述器</translation>
-    </message>
-    <message>
-      <source>Each is trained with its default parameters.</source>
-      <translation>各自使用默认参数训练。</translation>
-    </message>
-    <message>
       <source>More maps for the board</source>
       <translation>参与排名的其他分类图</translation>
     </message>
@@ -1419,6 +1411,14 @@ The members' scores are first put on one scale, from their held-out target score
     <message>
       <source>Rejection fraction</source>
       <translation>拒绝率</translation>
+    </message>
+    <message>
+      <source>Descriptors</source>
+      <translation>描述器</translation>
+    </message>
+    <message>
+      <source>Each is trained with its default parameters.</source>
+      <translation>各自使用默认参数训练。</translation>
     </message>
     <message>
       <source>Bands</source>

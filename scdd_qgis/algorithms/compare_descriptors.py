@@ -18,7 +18,6 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QThread
 
-from ..descriptors.table import METHODS
 from ..errors import InputError
 from ..text import tr
 from . import layers
@@ -29,7 +28,7 @@ from .classify import area_parameters, scene_of
 from .compare import ABOUT, Results, result_parameters, scoring_of, scoring_parameters
 from .references import default_class
 from .study_layers import StudyLayers
-from .training import feature_parameters, rejection, sample_parameters, training_of
+from .training import descriptors, feature_parameters, rejection, sample_parameters, training_of
 from .vector_files import Layout, Place, write_file
 
 if TYPE_CHECKING:
@@ -92,14 +91,7 @@ class CompareDescriptors(Algorithm):
                 0.01,
                 0.99,
             ),
-            p.choice(
-                "METHODS",
-                tr("Descriptors"),
-                tr("Each is trained with its default parameters."),
-                list(METHODS),
-                list(METHODS),
-                several=True,
-            ),
+            descriptors(),
             rejection(),
             *shared.values(),
             p.described(

@@ -19,6 +19,7 @@ from . import parameters as p
 from .base import TRAINING, Algorithm
 from .call import Call
 from .training import (
+    descriptors,
     feature_parameters,
     label,
     model_outputs,
@@ -82,14 +83,7 @@ class TrainAll(Algorithm):
 
     def declare(self) -> Iterator[Any]:
         yield from sample_parameters()
-        yield p.choice(
-            "METHODS",
-            tr("Descriptors"),
-            tr("Each is trained with its default parameters."),
-            list(METHODS),
-            list(METHODS),
-            several=True,
-        )
+        yield descriptors()
         yield rejection()
         yield from p.advanced(
             p.flag(

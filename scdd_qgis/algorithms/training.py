@@ -10,7 +10,7 @@ from qgis.core import (
     QgsProcessingParameterFileDestination,
 )
 
-from ..descriptors.table import Setting
+from ..descriptors.table import METHODS, Setting
 from ..text import tr
 from . import parameters as p
 from .call import Call
@@ -42,6 +42,17 @@ def sample_parameters(help: str = "", *, optional: bool = False) -> tuple[p.Para
 def rejection() -> p.Parameter:
     help = tr("The share of the target that the map may miss. A higher share gives fewer false alarms.")
     return p.number("REJECTION", tr("Rejection fraction"), help, 0.1, 0, 0.9)
+
+
+def descriptors() -> p.Parameter:
+    return p.choice(
+        "METHODS",
+        tr("Descriptors"),
+        tr("Each is trained with its default parameters."),
+        list(METHODS),
+        list(METHODS),
+        several=True,
+    )
 
 
 def bands() -> p.Parameter:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from osgeo import gdal
@@ -32,30 +32,27 @@ def quietly() -> AbstractContextManager[None]:
 
 
 @contextmanager
-def reading(name: object) -> Iterator[None]:
+def _raising(message: Callable[[str], str]) -> Iterator[None]:
     failures: list[str] = []
     with _collected(failures):
         yield
     if failures:
-        raise FileError(
-            tr(
-                "Could not read {name}: {reason}. Check that the file is whole and still in place.",
-                name=name,
-                reason=failures[0].strip().rstrip("."),
-            )
-        )
+        raise FileError(message(failures[0].strip().rstrip(".")))
 
 
-@contextmanager
-def writing(name: object) -> Iterator[None]:
-    failures: list[str] = []
-    with _collected(failures):
-        yield
-    if failures:
-        raise FileError(
-            tr(
-                "Could not write {name}: {reason}. Check that the disk has room.",
-                name=name,
-                reason=failures[0].strip().rstrip("."),
-            )
+def reading(name: object) -> AbstractContextManager[None]:
+    return _raising(
+        lambda reason: tr(
+            "Could not read {name}: {reason}. Check that the file is whole and still in place.",
+            name=name,
+            reason=reason,
         )
+    )
+
+
+def writing(name: object) -> AbstractContextManager[None]:
+    return _raising(
+        lambda reason: tr(
+            "Could not write {name}: {reason}. Check that the disk has room.", name=name, reason=reason
+        )
+    )
