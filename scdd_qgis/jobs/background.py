@@ -23,8 +23,8 @@ def read_background(
     seed: int,
     feedback: Feedback,
     budget: int = 400 << 20,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return up to ``count`` usable pixels in random order, and their (layers, n) values.
+) -> np.ndarray:
+    """Return the (layers, n) values of up to ``count`` usable pixels, in random order.
 
     An image of more than ``budget`` bytes is sampled in random windows that add up to about that much.
     """
@@ -58,4 +58,4 @@ def read_background(
     while windows and useful < enough:  # Windows of no-data do not count.
         batch, windows = windows[: max(4, enough - useful)], windows[max(4, enough - useful) :]
         run_in_order(read, batch, keep, feedback.part(useful / enough, 1), image.workers(batch))
-    return reservoir.drawn.pixels, reservoir.drawn.extras
+    return reservoir.drawn.extras

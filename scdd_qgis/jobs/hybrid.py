@@ -65,7 +65,7 @@ def train_hybrid(
         model_at, map_at, html_at = (
             lesson.outputs.stage(path, kind) if path else None for path, kind in wanted
         )
-        values = lesson.background(_IMAGE_PIXELS, feedback.part(0.1, 0.3))[1]
+        values = lesson.background(_IMAGE_PIXELS, feedback.part(0.1, 0.3))
         # The samples play no part in this, so that a cluster keeps its number from run to run.
         recipe = FeatureOptions(components=_MOST_FEATURES if len(values) > _MOST_FEATURES else None).fit(
             values

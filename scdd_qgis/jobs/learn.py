@@ -51,7 +51,7 @@ def target_and_image(lesson: Lesson, feedback: Feedback) -> tuple[Samples, np.nd
         )
     grid = lesson.image.grid
     spread = Spread.of(*np.divmod(lesson.samples.pixels, grid.width), grid.whole.size)
-    return samples, lesson.background(IMAGE_PIXELS, feedback)[1], spread
+    return samples, lesson.background(IMAGE_PIXELS, feedback), spread
 
 
 def train_unlabelled(

@@ -129,12 +129,10 @@ class Lesson:
             )
         return samples
 
-    def background(self, count: int, feedback: Feedback) -> tuple[np.ndarray, np.ndarray]:
-        """Return random pixels of the image and their (layers, n) values."""
-        pixels, values = read_background(
-            self.image, self.view, self.masks, count, self.training.seed, feedback
-        )
-        if len(pixels) < _FEWEST_SAMPLES:
+    def background(self, count: int, feedback: Feedback) -> np.ndarray:
+        """Return the (layers, n) values of random pixels of the image."""
+        values = read_background(self.image, self.view, self.masks, count, self.training.seed, feedback)
+        if values.shape[1] < _FEWEST_SAMPLES:
             raise InputError(
                 tr(
                     "Next to no pixel of {name} is left to map. Check the study area and the area to leave "
@@ -142,7 +140,7 @@ class Lesson:
                     name=self.image.name,
                 )
             )
-        return pixels, values
+        return values
 
     @cached_property
     def features(self) -> FeatureOptions:
@@ -151,12 +149,12 @@ class Lesson:
         options = self.training.features.settled(layers, count, self.training.seed)
         if not options.components:
             return options
-        _, values = self.background(_LANDSCAPE_PIXELS, self._feedback.part(1, 1))
+        values = self.background(_LANDSCAPE_PIXELS, self._feedback.part(1, 1))
         return replace(options, landscape=values)
 
     @cached_property
     def _band_ranges(self) -> list[list[float]]:
-        _, values = read_background(
+        values = read_background(
             self.image, self.view.plain, self.masks, 2000, 0, self._feedback.part(1, 1), budget=0
         )
         return usual_ranges(

@@ -139,7 +139,7 @@ def _fit_each(lesson: Lesson, methods: Sequence[str], feedback: Feedback) -> lis
 
 def _strong(lesson: Lesson, models: list[Model], feedback: Feedback) -> list[Model]:
     """All miss about as much of the target, so one that accepts far more of the image is wrong more often."""
-    _, values = lesson.background(10_000, feedback)
+    values = lesson.background(10_000, feedback)
     proxies = []
     for model in models:
         (detector,) = model.scorer.detectors()

@@ -89,7 +89,9 @@ class LogRadialSum(_Bumps):
         return scores + x.dtype.type(self.bias)
 
     def scorer(self) -> Score:
-        if not Balls.pay_for(self.points):
+        # A wide kernel reaches every ball, and then visiting them one by one only costs time.
+        narrow = self.gamma * self.points.var(axis=0).sum() > _NARROW
+        if not narrow or not Balls.pay_for(self.points):
             return self.score
         height = float(np.log(self.weights.sum()) + self.bias - _LOST)
 
@@ -99,10 +101,7 @@ class LogRadialSum(_Bumps):
         def matters_within(scores: np.ndarray) -> np.ndarray:
             return np.sqrt((height - scores) / float(self.gamma))
 
-        balls = Balls(self.points, 0.0)
-        # A wide kernel reaches every ball, and then visiting them one by one only costs time.
-        narrow = self.gamma * self.points.var(axis=0).sum() > _NARROW
-        return balls.best_first(some, np.logaddexp, matters_within) if narrow else self.score
+        return Balls(self.points, 0.0).best_first(some, np.logaddexp, matters_within)
 
     def decider(self, threshold: float) -> Score:
         cut = threshold - self.bias
